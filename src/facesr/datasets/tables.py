@@ -1,13 +1,30 @@
 """The one reader of delimited text, as people and spreadsheets save it."""
 
 import csv
+import math
 import re
-from collections.abc import Sequence
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator, Sequence
 from io import StringIO
+from itertools import islice, pairwise
 from pathlib import Path
 
 from facesr.errors import InputError
 from facesr.imaging.reading import read_bytes
+
+DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text: UTF-8, or UTF-16 where a byte-order mark says so."""
+    content = read_bytes(path)
+    encoding = "utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        if "\0" not in (text := content.decode(encoding)):
+            return text
+    except UnicodeDecodeError:
+        pass
+    raise InputError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8' or 'Unicode Text'")
 
 
 def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:
@@ -15,26 +32,48 @@ def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:
 
     Column names are matched, and returned, in lower case with underscores between words.
     """
-    try:
-        text = read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8'") from None
-    for separator in ",;\t|":
-        reader = csv.reader(
-            StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-        )
-        try:
-            lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-        except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}") from None
-        for index, (_, cells) in enumerate(lines[:50]):
+    text = read_text(path)
+    declared = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)  # Excel's own convention.
+    for separator in declared[1] if declared else ",;\t|":
+        lines = _lines(path, text, separator)
+        for _, cells in islice(lines, 50):
             header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
-            if set(columns) <= set(header):
-                if repeated := [name for name in columns if header.count(name) > 1]:
-                    raise InputError(f"{path}: two columns are called {repeated[0]}")
+            if any(header) and set(columns) <= set(header):
+                rows = {line: row for line, row in lines if any(row) and row != cells}
+                _refuse_ambiguity(path, header, rows)
                 return {
-                    number: dict(zip(header, row + [""] * len(header), strict=False))
-                    for number, row in lines[index + 1 :]
-                    if any(row) and row != cells
+                    line: dict(zip(header, row + [""] * len(header), strict=False))
+                    for line, row in rows.items()
                 }
     raise InputError(f"{path}: no header with the columns {', '.join(columns)}")
+
+
+def number(cell: str) -> float:
+    """Return the finite number in a cell. A comma is a decimal mark, never one of thousands."""
+    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if DECIMAL.fullmatch(text) and math.isfinite(value := float(text.replace(",", "."))):
+        return value
+    raise InputError(f"{cell[:40]!r} is not a number")
+
+
+def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row's cells, with the line that it starts on."""
+    reader = csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [cell.strip() for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}; is a quotation mark left open?") from None
+
+
+def _refuse_ambiguity(path: Path, header: list[str], rows: dict[int, list[str]]) -> None:
+    named = sorted(filter(None, header))
+    if repeated := [name for name, after in pairwise(named) if name == after]:
+        raise InputError(f"{path}: two columns are called {repeated[0]}")
+    if long := [str(line) for line, row in rows.items() if any(row[len(header) :])]:
+        raise InputError(
+            f"{path}, line {', '.join(long[:20])}: more cells than the header has. "
+            "Put quotation marks around a cell that holds the separator"
+        )
