@@ -30,7 +30,13 @@ class LabelledDataset(Dataset):
         return Picture(name, folder / name, subject, fold, landmarks, pinned)
 
     def landmarks(self, picture: Picture, image: Array) -> Array:
-        return _detect(image) if picture.landmarks is None else picture.landmarks
+        return self.detect(image) if picture.landmarks is None else picture.landmarks
+
+    def detect(self, image: Array) -> Array:
+        points = detect_landmarks(image, near=(image.shape[1] / 2, image.shape[0] / 2))
+        if points is None:
+            raise InputError("the detector finds no face in the middle of the picture")
+        return points
 
     def label(self, data: Path) -> Iterator[tuple[Picture, Array]]:
         """Run the detector on every picture of `landmark_list`'s kind."""
@@ -39,7 +45,7 @@ class LabelledDataset(Dataset):
         for _, picture in sorted(pictures.items()):
             image = self.read(picture)
             with about(picture.path):
-                yield picture, _detect(image)
+                yield picture, self.detect(image)
 
 
 def write_labels(target: Path, labelled: Iterable[tuple[Picture, Array]]) -> None:
@@ -48,13 +54,6 @@ def write_labels(target: Path, labelled: Iterable[tuple[Picture, Array]]) -> Non
         for picture, points in labelled
     ]
     write_columns(target, dict(zip(COLUMNS, np.transpose(rows), strict=True)))
-
-
-def _detect(image: Array) -> Array:
-    points = detect_landmarks(image, near=(image.shape[1] / 2, image.shape[0] / 2))
-    if points is None:
-        raise InputError("the detector finds no face in the middle of the picture")
-    return points
 
 
 @cache

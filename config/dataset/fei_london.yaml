@@ -1,0 +1,1 @@
+name: fei_london
