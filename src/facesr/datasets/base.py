@@ -35,6 +35,7 @@ class Picture:
     fold: int = 0
     landmarks: Array | None = None  # If the listing has them; see `Dataset.landmarks`.
     pinned: str | None = None  # The `checksum` of the file as its owner ships it.
+    group: str = ""  # Scores are broken down by this.
 
 
 class Dataset(Settings):
@@ -48,6 +49,8 @@ class Dataset(Settings):
     eye_distance: ClassVar[float] = EYE_DISTANCE
     # Whether the set's terms let pictures of its faces be passed on.
     shareable: ClassVar[bool] = False
+    # Whether some probes are strangers to the gallery.
+    open_set: ClassVar[bool] = False
 
     @abstractmethod
     def pictures(self, data: Path, role: str) -> list[Picture]:
@@ -62,6 +65,16 @@ class Dataset(Settings):
     def missing_sets(self, data: Path) -> list[str]:
         """Return the message of each `MissingSetError` that some role would raise."""
         return []
+
+    def frame_shape(self, data: Path) -> Shape:
+        return self.shape
+
+    def frame_eye_distance(self, data: Path) -> float | None:
+        return self.eye_distance
+
+    def listings(self, data: Path) -> dict[str, dict[str, list[str]]]:
+        """Return tables about the pictures, by name, that a run should save with its results."""
+        return {}
 
     def read(self, picture: Picture) -> Array:
         return read_image(picture.path)

@@ -2,16 +2,22 @@
 
 import math
 from fractions import Fraction
+from io import BytesIO
 from typing import Annotated, Any, Literal, Self
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 from pydantic import BeforeValidator, Field, model_validator
 
-from facesr.arrays import Array, Shape, as_faces
+from facesr.arrays import Array, Shape, as_faces, to_bytes, to_levels
 from facesr.errors import InputError
 from facesr.imaging import resize
 from facesr.settings import Settings
+
+# Faces are shrunk this many at a time, so that they need never all be in memory as floats.
+CHUNK = 256
 
 
 def _read_fraction(value: Any) -> Any:
@@ -30,12 +36,16 @@ class Degradation(Settings):
     The kernel `bicubic` is MATLAB's `imresize` by the factor 1 / scale; `pyramid` is SSR2's
     Gaussian pyramid, for powers of two; `box` is that of Jiang's FEI benchmark, a mean over
     `scale` pixels with zeros outside, and then `imresize`. `rounded` results are whole grey levels,
-    like a camera's.
+    like a camera's. A face is blurred, shrunk, given noise and compressed, in that order.
     """
 
     scale: Scale
     kernel: Literal["bicubic", "pyramid", "box"] = "bicubic"
     rounded: bool = True
+    blur: float = Field(0, ge=0, le=16, description="a Gaussian's deviation, in small pixels")
+    noise: float = Field(0, ge=0, le=128, description="a Gaussian's deviation, in grey levels")
+    jpeg: int | None = Field(None, ge=1, le=100, description="quality")
+    seed: int = Field(0, ge=0, description="of the noise")
 
     def __init__(self, scale: float | str | Fraction, **settings: Any) -> None:
         super().__init__(scale=scale, **settings)
@@ -51,7 +61,25 @@ class Degradation(Settings):
         if faces.shape[2:] == (3,):
             raise InputError(f"{faces.shape} looks like one RGB face; a single face is face[None]")
         self.check_levels(faces)
-        return self.shrink(faces)
+        starts = range(0, max(len(faces), 1), CHUNK)
+        return np.concatenate([self._capture(faces[first : first + CHUNK]) for first in starts])
+
+    def _capture(self, faces: Array) -> Array:
+        small = self._shrink_with_noise(faces) if self.noise else self.shrink(faces)
+        if self.jpeg:
+            for face in small:
+                file = BytesIO()
+                Image.fromarray(to_bytes(face)).save(file, "JPEG", quality=self.jpeg)
+                face[:] = np.asarray(Image.open(file))
+        return small
+
+    def _shrink_with_noise(self, faces: Array) -> Array:
+        small = self.but(rounded=False).shrink(faces)
+        for face, large in zip(small, faces, strict=True):
+            # Seeded by the face, so that its noise does not depend on the rest of the batch.
+            random = np.random.default_rng([self.seed, crc32(to_bytes(large).tobytes())])
+            face += random.normal(0, self.noise, face.shape)
+        return to_levels(small) if self.rounded else small.clip(0, 255)
 
     def check_levels(self, faces: Array) -> None:
         """Refuse the scale of 0 to 1 that other libraries use, on which a grey level is all."""
@@ -59,9 +87,14 @@ class Degradation(Settings):
             raise InputError("the faces run from 0 to 1; scale them to 0-255")
 
     def shrink(self, faces: Array) -> Array:
-        """The same as a call, without the checks on what users pass."""
+        """Blur and shrink, with no noise or compression, and no checks on what users pass."""
         rows, columns = map(self.matrix, faces.shape[1:3])
         return resize.resample(faces, rows, columns, self.rounded)
+
+    def hides(self, masks: Array) -> Array:
+        """Return the small pixels that draw, however little, on the True ones of (n, H, W)."""
+        rows, columns = (np.abs(self.matrix(length)) for length in masks.shape[1:])
+        return resize.resample(masks, rows, columns) > 0
 
     @property
     def origin(self) -> float:
@@ -88,6 +121,15 @@ class Degradation(Settings):
 
     def matrix(self, length: int) -> Array:
         """Return the linear part of the degradation along one axis, (small length, length)."""
+        if not self.blur:
+            return self._kernel_matrix(length)
+        deviation = self.blur * self.scale
+        offsets = np.arange(-math.ceil(4 * deviation), math.ceil(4 * deviation) + 1)
+        weights, taps = np.exp(-0.5 * (offsets / deviation) ** 2), np.arange(length)[:, None]
+        blur = resize.filter_matrix(length, taps + offsets, weights / weights.sum(), "mirror")
+        return self._kernel_matrix(length) @ blur
+
+    def _kernel_matrix(self, length: int) -> Array:
         if self.kernel == "pyramid":
             return resize.pyramid_matrix(length, round(math.log2(self.scale)))
         small = resize.shrunk_length(length, self.scale)

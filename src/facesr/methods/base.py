@@ -1,12 +1,15 @@
 """The contract that every method keeps."""
 
 from abc import abstractmethod
+from importlib.util import find_spec
 from typing import ClassVar
 
 from facesr.arrays import Array, Arrays
 from facesr.errors import InputError
 from facesr.methods.task import Pairs, Task
 from facesr.settings import Settings
+
+EXTRAS = {"deep": ("torch", "huggingface_hub", "safetensors")}
 
 
 class Method(Settings):
@@ -19,6 +22,12 @@ class Method(Settings):
     face_counts: ClassVar[tuple[str, ...]] = ()
     # Whether `fit` chooses settings on validation faces, and so depends on them.
     validates: ClassVar[bool] = False
+    # Whether it learns nothing about positions in the face, so that one fit serves every pose.
+    generic: ClassVar[bool] = False
+    # Settings that a table always shows, such as a training budget.
+    stated: ClassVar[tuple[str, ...]] = ()
+    # The optional extra that it needs.
+    extra: ClassVar[str | None] = None
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
         """Return all that `upscale` needs, as named arrays."""
@@ -27,6 +36,21 @@ class Method(Settings):
     @abstractmethod
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
         """Map (n, h, w) small faces to (n, H, W) large ones, each independently of the others."""
+
+    def upscale_masked(self, arrays: Arrays, low: Array, hidden: Array, task: Task) -> Array:
+        """The same where the (h, w) `hidden` pixels were not seen, and hold a smooth guess."""
+        return self.upscale(arrays, low, task)
+
+    @property
+    def lacking(self) -> str | None:
+        """What the user must do before this method can run, if anything."""
+        if self.extra is None or all(map(find_spec, EXTRAS[self.extra])):
+            return None
+        return f"in the facesr folder, run pip install '.[{self.extra}]'"
+
+    def check_installed(self) -> None:
+        if self.lacking:
+            raise InputError(f"this needs an optional extra: {self.lacking}")
 
     @property
     def learns(self) -> bool:

@@ -10,6 +10,7 @@ from facesr.arrays import Array, Arrays, as_faces
 from facesr.errors import InputError, about
 from facesr.imaging.colour import chroma, luma
 from facesr.imaging.degradation import Degradation
+from facesr.imaging.occlusion import inpaint
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
@@ -27,8 +28,12 @@ class Model:
     task: Task
     arrays: Arrays = field(repr=False)
 
-    def upscale(self, low: ArrayLike) -> Array:
-        """Return the large version of (n, h, w) or (n, h, w, 3) faces, as floats from 0 to 255."""
+    def upscale(self, low: ArrayLike, mask: ArrayLike | None = None) -> Array:
+        """Return the large version of (n, h, w) or (n, h, w, 3) faces, as floats from 0 to 255.
+
+        `mask` is True where something hides the face, and what lies there has no effect. It has
+        the small or the large shape, and is one for all faces or one for each.
+        """
         low = as_faces(low, "small faces")
         if low.shape[1:3] != self.task.low_shape:
             raise InputError(
@@ -36,13 +41,42 @@ class Model:
             )
         self.task.degradation.check_levels(low)
         faces = np.empty((len(low), *self.task.shape, *low.shape[3:]))
-        for first in range(0, len(low), CHUNK):
-            chunk = low[first : first + CHUNK]
-            large = self.method.upscale(self.arrays, luma(chunk), self.task)
-            if low.ndim == 4:
-                large = large[..., None] + self.task.interpolate(chroma(chunk))
-            faces[first : first + CHUNK] = large
+        for hidden, alike in self._by_mask(mask, len(low)):
+            for first in range(0, len(alike), CHUNK):
+                chunk = alike[first : first + CHUNK]
+                faces[chunk] = self._upscale(low[chunk], hidden)
         return faces.clip(0, 255, out=faces)
+
+    def _upscale(self, low: Array, hidden: Array) -> Array:
+        if hidden.any():
+            low = inpaint(low, hidden)
+            large = self.method.upscale_masked(self.arrays, luma(low), hidden, self.task)
+        else:
+            large = self.method.upscale(self.arrays, luma(low), self.task)
+        if np.shape(large) != (expected := (len(low), *self.task.shape)):
+            raise InputError(f"method {self.name} returned shape {np.shape(large)}, not {expected}")
+        if not np.isfinite(large).all():
+            raise InputError(f"method {self.name} returned NaN or infinite values")
+        return large[..., None] + self.task.interpolate(chroma(low)) if low.ndim == 4 else large
+
+    def _by_mask(self, mask: ArrayLike | None, count: int) -> list[tuple[Array, Array]]:
+        """Return each distinct mask of the small faces, with the numbers of those that have it."""
+        small, large = self.task.low_shape, self.task.shape
+        masks = np.zeros(small, bool) if mask is None else np.asarray(mask, bool)
+        if masks.shape[-2:] not in (small, large) or masks.shape[:-2] not in ((), (count,)):
+            raise InputError(
+                f"the mask should have shape {small} or {large}, once or for each of the "
+                f"{count} faces, not {masks.shape}"
+            )
+        masks = masks.reshape(-1, *masks.shape[-2:])
+        if masks.shape[1:] != small:
+            masks = self.task.degradation.hides(masks)
+        if masks.all(axis=(1, 2)).any():
+            raise InputError("the mask leaves no pixel of the small face")
+        if len(masks) == 1:
+            return [(masks[0], np.arange(count))]
+        distinct, kinds = np.unique(masks, axis=0, return_inverse=True)
+        return [(each, np.flatnonzero(kinds == i)) for i, each in enumerate(distinct)]
 
     def save(self, path: PathLike) -> None:
         header = {
@@ -58,31 +92,36 @@ class Model:
 
 def fit(
     name: str,
-    train: ArrayLike,
+    train: ArrayLike | Pairs,
     degradation: Degradation,
     *,
-    validation: ArrayLike | None = None,
+    validation: ArrayLike | Pairs | None = None,
+    region: ArrayLike | None = None,
     conventions: str = "corrected",
     **settings: Any,
 ) -> Model:
     """Fit the method called `name` to undo `degradation` on faces like `train`.
 
     `train` and `validation` are registered faces, (n, H, W) or (n, H, W, 3), from 0 to 255.
+    They may be memory-mapped, or be `Pairs` if their small versions were made some other way.
+    `region`, (H, W), is True on the pixels that matter, if not all do.
     A method that tunes itself does so on `validation`, or else holds out some of `train`.
     `conventions="released"` reproduces the quirks of the LM-CSS authors' code.
     """
     method = METHODS.create(name, **settings)
     if not isinstance(degradation, Degradation):
         raise InputError(f"expected a Degradation, such as Degradation(scale=4): {degradation!r}")
-    training = _pairs(train, degradation, "training faces")
-    task = CONVENTIONS.create(conventions, degradation=degradation, shape=training.high.shape[1:])
+    training, held_out = _pairs(train, degradation, region, "training faces"), None
+    task = CONVENTIONS.create(conventions, degradation=degradation, shape=training.large.shape[1:3])
+    if validation is not None:
+        held_out = _pairs(validation, degradation, region, "validation faces")
+    if held_out and held_out.large.shape[1:3] != task.shape:
+        raise InputError(f"the validation faces must have the training faces' shape, {task.shape}")
     with about(f"method {name}"):
+        method.check_installed()
         method.check(len(training))
         method.check_task(task)
-    held_out = None if validation is None else _pairs(validation, degradation, "validation faces")
-    if held_out and held_out.high.shape[1:] != task.shape:
-        raise InputError(f"the validation faces must have the training faces' shape, {task.shape}")
-    return Model(name, method, task, method.fit(training, held_out, task))
+        return Model(name, method, task, _checked(method.fit(training, held_out, task)))
 
 
 def load(path: PathLike) -> Model:
@@ -94,13 +133,30 @@ def load(path: PathLike) -> Model:
         if header["version"] > VERSION:
             raise InputError(f"model format {header['version']} needs a newer facesr")
         method = METHODS.create(header["method"], **header["settings"])
+        method.check_installed()
         task = CONVENTIONS.create(header["conventions"], **header["task"])
     return Model(header["method"], method, task, arrays)
 
 
-def _pairs(faces: ArrayLike, degradation: Degradation, what: str) -> Pairs:
-    faces = as_faces(faces, what)
-    if not len(faces):
+def _pairs(
+    faces: ArrayLike | Pairs, degradation: Degradation, region: ArrayLike | None, what: str
+) -> Pairs:
+    large = as_faces(faces.large if isinstance(faces, Pairs) else faces, what)
+    if not len(large):
         raise InputError(f"there are no {what}")
     # Colour faces shrink in colour, as the probes did, so both have the same rounding noise.
-    return Pairs(luma(faces), luma(degradation(faces)))
+    small = as_faces(faces.small, what) if isinstance(faces, Pairs) else degradation(large)
+    shape = large.shape[1:3]
+    if small.shape[:3] != (expected := (len(large), *degradation.low_shape(shape))):
+        raise InputError(f"the small {what} should have shape {expected}, not {small.shape[:3]}")
+    inside = None if region is None else np.asarray(region, bool)
+    if inside is not None and (inside.shape != shape or not inside.any()):
+        raise InputError(f"the region should have the shape of the {what}, {shape}, and some True")
+    return Pairs(large, small, inside)
+
+
+def _checked(arrays: Any) -> Arrays:
+    """Refuse what a model file could hold only as a pickle."""
+    if not isinstance(arrays, dict) or any(np.asarray(a).dtype == object for a in arrays.values()):
+        raise InputError("fit should return a dict of arrays of numbers")
+    return arrays

@@ -1,26 +1,51 @@
 """What a method is told: the geometry of its job, and faces to learn from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 from facesr.arrays import Array, Shape
+from facesr.errors import InputError
+from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.patches import PatchGrid
 from facesr.settings import Settings
 
+MAX_PIXELS = 10**9  # Of all the faces that a method holds as floats at one time: 8 GB.
+
 
 @dataclass(frozen=True)
 class Pairs:
-    """The luma of faces, (n, H, W), and of their small versions, (n, h, w), from 0 to 255."""
+    """Faces and their small versions, from 0 to 255. Methods read `high` and `low`.
 
-    high: Array
-    low: Array
+    Those are made on first use, so a method that takes slices never holds all faces as floats.
+    """
+
+    large: Array
+    small: Array
+    region: Array | None = None  # (H, W): the pixels that show the face, if not all do.
+
+    @cached_property
+    def high(self) -> Array:
+        """The luma of the faces, (n, H, W)."""
+        height, width = self.large.shape[1:3]
+        if len(self) > (most := MAX_PIXELS // (height * width)):
+            raise InputError(
+                f"this method holds all {len(self)} training faces in memory, and the limit at "
+                f"their size is {most}; give it fewer, as the setting train_faces does"
+            )
+        return luma(self.large)
+
+    @cached_property
+    def low(self) -> Array:
+        """The luma of the small faces, (n, h, w)."""
+        return luma(self.small)
 
     def __len__(self) -> int:
-        return len(self.high)
+        return len(self.large)
 
     def __getitem__(self, faces: slice | Array) -> "Pairs":
-        return Pairs(self.high[faces], self.low[faces])
+        return Pairs(self.large[faces], self.small[faces], self.region)
 
 
 class Task(Settings):

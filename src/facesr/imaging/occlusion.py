@@ -1,0 +1,41 @@
+"""Hidden pixels: masks that are True where a face cannot be seen, and filling in what they hide."""
+
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from facesr.arrays import Array, Shape
+
+Occlusion = Literal["none", "eyes", "mouth", "side", "lower"]
+# Top, bottom, left and right, as shares of a frame that ends at about the brows and the chin.
+BOXES = {
+    "none": (0, 0, 0, 0),
+    "eyes": (0.12, 0.3, 0.1, 0.9),
+    "mouth": (0.6, 0.84, 0.28, 0.72),
+    "side": (0, 1, 0.62, 1),
+    "lower": (0.45, 1, 0, 1),
+}
+
+
+def occlusion_mask(occlusion: Occlusion, shape: Shape) -> Array:
+    top, bottom, left, right = np.round(np.repeat(shape, 2) * BOXES[occlusion]).astype(int)
+    mask = np.zeros(shape, bool)
+    mask[top:bottom, left:right] = True
+    return mask
+
+
+def inpaint(images: Array, hidden: Array) -> Array:
+    """Return (n, H, W, ...) images in which each `hidden` pixel is the mean of its neighbours."""
+    pixels = np.moveaxis(images, 0, 2).astype(np.float64, order="C")
+    rows, unknown = pixels.reshape(hidden.size, -1), hidden.ravel()
+    laplacian = sparse.kronsum(*map(_path_laplacian, hidden.shape[::-1]), format="csr")[unknown]
+    pull = laplacian[:, ~unknown] @ rows[~unknown]
+    rows[unknown] = splu(laplacian[:, unknown].tocsc()).solve(-pull)
+    return np.moveaxis(pixels, 2, 0)
+
+
+def _path_laplacian(length: int) -> sparse.sparray:
+    steps = sparse.eye_array(length - 1, length, k=1) - sparse.eye_array(length - 1, length)
+    return steps.T @ steps
