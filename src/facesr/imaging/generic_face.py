@@ -9,6 +9,7 @@ import numpy as np
 from scipy import ndimage
 
 from facesr.arrays import Array
+from facesr.errors import InputError
 from facesr.imaging.mesh import smooth_weights
 from facesr.imaging.resize import cubic_matrix
 
@@ -30,9 +31,9 @@ class View:
     """How a picture shows each pixel of the frame."""
 
     sources: Array  # (H, W, 2): where in the picture.
-    nearness: Array  # (H, W): of two pixels with one source, the nearer is seen.
-    hidden: Array  # (H, W): whether the nose or the cheek is in the way.
+    borrowed: Array  # (H, W): how much of the pixel must come from the face's other side.
     step: float  # The picture's pixels for one of the frame's, where nothing is foreshortened.
+    to_camera: Array  # (3,): a direction, in the generic face's axes.
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,7 @@ class GenericFace:
     @cached_property
     def weights(self) -> Array:
         """(H, W, 68): how far each pixel follows each landmark."""
-        # The mesh is held still by a ring of points well outside the frame.
-        ring = (np.array(SHAPE[::-1]) - 1) * (0.5 + 0.9 * _circle(16))
-        weights = smooth_weights(np.r_[self.landmarks[:, :2], ring], SHAPE)[..., :68]
+        weights = smooth_weights(self.landmarks[:, :2], SHAPE)
         # No triangulation of these points is symmetric, but its mean with its mirror image is.
         return np.ascontiguousarray((weights + weights[:, ::-1, MIRROR]) / 2, np.float32)
 
@@ -75,36 +74,41 @@ class GenericFace:
 
     def view(self, landmarks: Array) -> View:
         camera = self.camera(landmarks)
+        step, narrowest = np.linalg.svd(camera[:2], compute_uv=False)
+        if step < 0.01 or narrowest < step / 10:
+            raise InputError("the landmarks lie at one point or on one line")
         # In the frame's own axes, a point seems to move by this much for each unit of its depth.
-        turn = np.linalg.solve(camera[:2].T, camera[2])
-        across = self.surface @ [1, 0, turn[0], 0]
-        departures = landmarks - self._outlined(across, turn[0]) @ camera
+        yaw, pitch = np.linalg.solve(camera[:2].T, camera[2])
+        departures = landmarks - self._outlined(yaw) @ camera
+        if np.linalg.det(camera[:2]) < 0 or departures.std() > 50 * step:
+            raise InputError("the landmarks make no face; they should be (x, y), in iBUG's order")
         elastic = self.weights.reshape(-1, 68) @ departures.astype(np.float32)
-        sources = self.surface.reshape(-1, 4) @ camera + elastic
-        # Along a row, a pixel is hidden if one on its nearer side has moved past it.
-        if turn[0] > 0:
-            hidden = across < np.maximum.accumulate(across, axis=1)
-        else:
-            hidden = across > np.minimum.accumulate(across[:, ::-1], axis=1)[:, ::-1]
-        step = float(np.linalg.norm(camera[:2], 2))
-        return View(sources.reshape(*SHAPE, 2), self.surface @ [*-turn, 1, 0], hidden, step)
+        sources = (self.surface.reshape(-1, 4) @ camera + elastic).reshape(*SHAPE, 2)
+        return View(sources, self._borrowed(yaw), float(step), np.array([-yaw, -pitch, 1]))
 
     @cached_property
     def _points(self) -> Array:
         return np.c_[self.landmarks, np.ones(68)]
 
-    def _outlined(self, across: Array, turn: float) -> Array:
+    def _outlined(self, yaw: float) -> Array:
         """Return the landmarks, with those of the far jaw moved along their rows to the outline."""
-        points, side = self._points.copy(), 1 if turn > 0 else -1
+        points, side = self._points.copy(), np.sign(yaw)
         for point in points[9:17] if side > 0 else points[:8]:
-            row = min(round(point[1]), SHAPE[0] - 1)
-            inwards = side * (np.arange(SHAPE[1]) - point[0]) < 0
-            reach = np.where(inwards, side * across[row], -np.inf)
-            if reach.max() > side * (point[0] + turn * point[2]):
-                point[[0, 2]] = self.surface[row, reach.argmax(), [0, 2]]
+            row = self.surface[round(point[1])]
+            candidates = np.vstack([point, row[side * row[:, 0] < side * point[0]]])
+            point[[0, 2]] = candidates[np.argmax(candidates @ [side, 0, abs(yaw), 0]), [0, 2]]
         return points
 
-
-def _circle(count: int) -> Array:
-    angles = np.arange(count) * 2 * np.pi / count
-    return np.c_[np.cos(angles), np.sin(angles)]
+    def _borrowed(self, yaw: float) -> Array:
+        """Return 1 where the nose or the cheek is in the way, fading to 0 around there."""
+        # A surface seen almost edge on is as good as hidden, so turn the face somewhat further.
+        middle, turn = SHAPE[1] // 2, abs(yaw) * (1 + abs(yaw))
+        across = self.surface[:, middle:, 0] + turn * self.surface[:, middle:, 2]
+        hidden = across < np.maximum.accumulate(across, axis=1)
+        share = np.zeros(SHAPE)
+        if hidden.any():
+            # The generic depths misplace the outline by more, the more the face is turned.
+            width = 3 + 2 * round(10 * min(abs(yaw), 1))
+            widened = ndimage.maximum_filter(hidden, width).astype(float)
+            share[:, middle:] = ndimage.uniform_filter(widened, width).round(6)
+        return share if yaw > 0 else share[:, ::-1]

@@ -3,24 +3,35 @@
 import numpy as np
 from numba import njit
 from scipy import sparse
-from scipy.spatial import Delaunay
+from scipy.interpolate import RBFInterpolator
+from scipy.spatial import Delaunay, KDTree
 
 from facesr.arrays import FLAT, Array, Shape
 
+EDGE = 12  # Pixels between the mesh's vertices, before they are subdivided LEVELS times.
+LEVELS = 3
 
-def smooth_weights(points: Array, shape: Shape, levels: int = 4) -> Array:
+
+def smooth_weights(points: Array, shape: Shape) -> Array:
     """Return (H, W, n) weights that spread values given at the (n, 2) `points` over the pixels.
 
-    The values lie on a Loop surface that passes through them. Outside the mesh the weights are 0.
+    The values lie on a Loop surface that passes through them.
     """
-    triangles, refine = Delaunay(points).simplices, sparse.eye_array(len(points), format="csr")
-    for _ in range(levels):
+    # Alone, the points give long thin triangles, whose surface ripples and folds at the lips.
+    # So an even lattice fills the gaps, and follows the points as a thin plate would.
+    rows, columns = np.mgrid[-2 : shape[0] // EDGE + 3, -2 : shape[1] // EDGE + 3]
+    lattice = EDGE * np.c_[(columns + rows % 2 / 2).ravel(), rows.ravel()]
+    vertices = np.r_[points, lattice[KDTree(points).query(lattice)[0] > 0.6 * EDGE]]
+    follow = RBFInterpolator(points, np.eye(len(points)))(vertices)
+
+    triangles, refine = Delaunay(vertices).simplices, sparse.eye_array(len(vertices), format="csr")
+    for _ in range(LEVELS):
         step, triangles = subdivide(triangles)
         refine = step @ refine
-    # Subdivision pulls vertices inwards, so start from those that it pulls onto the points.
-    to_control = np.linalg.inv(refine[: len(points)].toarray())
-    mixes = rasterise(refine @ (to_control @ points), triangles, shape)
-    return (mixes @ refine @ to_control).reshape(*shape, -1)
+    # Subdivision pulls vertices inwards, so start from those that it pulls into place.
+    control = np.linalg.solve(refine[: len(vertices)].toarray(), follow)
+    mixes = rasterise(refine @ (control @ points), triangles, shape)
+    return (mixes @ (refine @ control)).reshape(*shape, -1)
 
 
 def subdivide(triangles: Array) -> tuple[sparse.csr_array, Array]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from scipy import ndimage
 from skimage.measure import grid_points_in_poly
 
 from facesr.arrays import Array, Shape, to_bytes
@@ -38,7 +37,7 @@ def region() -> Array:
 def render(image: Array, landmarks: Array) -> Array:
     """Return the face with these 68 landmarks in the frame, continued smoothly outside `region`."""
     view = _view(landmarks, image.shape)
-    face = _read(image, view.sources, view.sources[:, ::-1], _borrowed(view), region(), view.step)
+    face = _read(image, view.sources, view.sources[:, ::-1], view.borrowed, region(), view.step)
     return to_bytes(_continuation(None)(face))
 
 
@@ -48,7 +47,7 @@ def render_small(picture: Array, landmarks: Array, degradation: Degradation) -> 
     The picture's own blur stands for the degradation's, so none is added.
     """
     view = _view(landmarks, picture.shape)
-    maps = (view.sources, view.sources[:, ::-1], _borrowed(view))
+    maps = (view.sources, view.sources[:, ::-1], view.borrowed)
     sources, opposite, borrowed = (_on_grid(values, degradation) for values in maps)
     face = _read(picture, sources, opposite, borrowed, _region(degradation), 1)
     return _continuation(degradation)(face)
@@ -59,15 +58,15 @@ def restore(face: Array, landmarks: Array, shape: Shape) -> tuple[Array, Array]:
     if face.shape not in (SHAPE, (*SHAPE, 3)):
         raise InputError(f"a shape-free face has shape {SHAPE}, not {face.shape}")
     view = _view(landmarks, shape)
-    sources = view.sources.reshape(-1, 2)
+    sources, surface = view.sources.reshape(-1, 2), generic_face().surface.reshape(-1, 4)
     # Only the face's own box is searched, since a photograph may be far larger.
     used = sources[region().ravel()]
     left, top = used.min(axis=0).clip(0).astype(int)
     right, bottom = np.minimum(used.max(axis=0) + 1, shape[1::-1]).astype(int)
     box = (bottom - top, right - left)
-    mixes = rasterise(sources - [left, top], _triangles(), box, view.nearness.ravel())
+    mixes = rasterise(sources - [left, top], _triangles(), box, surface[:, :3] @ view.to_camera)
     seen = np.diff(mixes.indptr) > 0
-    in_frame = (mixes @ generic_face().surface.reshape(-1, 4)[:, :2])[seen]
+    in_frame = (mixes @ surface[:, :2])[seen]
 
     covered, picture = np.zeros(shape[:2], bool), np.zeros(shape[:2] + face.shape[2:], np.uint8)
     covered[top:bottom, left:right] = seen.reshape(box)
@@ -87,22 +86,16 @@ def _view(landmarks: Array, shape: tuple[int, ...]) -> View:
     return generic_face().view(landmarks)
 
 
-def _borrowed(view: View) -> Array:
-    """Return how much of each pixel comes from the other side: all if it is hidden, fading out."""
-    if not view.hidden.any():
-        return np.zeros(SHAPE)
-    return ndimage.uniform_filter(ndimage.maximum_filter(view.hidden, 11).astype(float), 11).round(
-        6
-    )
-
-
 def _read(
     image: Array, sources: Array, opposite: Array, borrowed: Array, inside: Array, step: float
 ) -> Array:
-    values, share = sample(image, sources[inside], step), borrowed[inside]
-    mixed = share > 0
-    mirrored = sample(image, opposite[inside & (borrowed > 0)], step)
-    values[mixed] += ((mirrored - values[mixed]).T * share[mixed]).T
+    """Return the values of the pixels `inside`, the hidden ones from their `opposite` numbers."""
+    pixels = np.flatnonzero(inside)
+    values = sample(image, sources.reshape(-1, 2).take(pixels, axis=0), step)
+    share = borrowed[inside]
+    if (mixed := share > 0).any():
+        mirrored = sample(image, opposite[inside & (borrowed > 0)], step)
+        values[mixed] += ((mirrored - values[mixed]).T * share[mixed]).T
     return values
 
 
