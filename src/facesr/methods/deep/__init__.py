@@ -1,0 +1,1 @@
+"""Methods that train a network. Their own modules import without PyTorch, as planning needs."""
