@@ -1,7 +1,7 @@
 """Small imitations of the licensed sets, in their owners' layouts, made from ORL faces.
 
 Each builder returns the `Shot` behind every picture that an importer may choose, by its name.
-Every choice has points, so only CAS-PEAL and IJB-A need dlib.
+Every choice has points, so only CAS-PEAL, IJB-A and the SSR2 paper's protocols need dlib.
 """
 
 import bz2
@@ -130,13 +130,33 @@ def build_multipie(data):
     return shots
 
 
+def build_multipie_sessions(data):
+    """Persons 19 to 30 came to session 1, most of them again, and 37 to 40 only later.
+
+    The odd ones have points, for another light.
+    """
+    root, shots = data / "multipie/Multi-Pie", {}
+    visitors = {1: range(19, 31), 2: [*range(19, 28), 37, 38, 39], 3: [19, 30, 38, 39, 40], 4: [19]}
+    for visit, people in visitors.items():
+        for person in people:
+            folder = root / f"data/session{visit:02}/multiview/{person:03}"
+            start, shot = f"{person:03}_{visit:02}", Shot(person, visit)
+            write(folder / f"01/05_1/{start}_01_051_00.png", shot.encoded("png"))
+            write(folder / f"01/05_1/{start}_01_051_05.png", "flash")
+            write(folder / f"02/05_1/{start}_02_051_00.png", "smile")
+            shots[f"multipie/{start}_01_051_00"] = shot
+            if person % 2:
+                write_mat(root / f"labels/051/{start}_01_051_05_lm.mat", "pts", shot.points)
+    return shots
+
+
 def build_frgc(data):
     root, shots = data / "frgc/FRGC-2.0-dist", {}
-    lists, recordings = {"Target": "", "Query": ""}, ""
+    lists, recordings = {"4_Target": "", "4_Query": "", "1_Training": ""}, ""
     for person in range(31, 37):
-        for number in range(1, 7):
-            kind = "Target" if number <= 2 else "Query"
-            if (person, kind) == (36, "Target"):  # Someone who cannot be in the gallery.
+        for number in range(1, 11):
+            kind = "4_Target" if number <= 2 else "4_Query" if number <= 6 else "1_Training"
+            if (person, kind) == (36, "4_Target"):  # Someone who cannot be in the gallery.
                 continue
             name, shot = f"{person:05}d{number}", Shot(person, number)
             recording, suffix = f"nd1R{person}{number}", "JPG" if number % 2 else "jpg"
@@ -153,7 +173,7 @@ def build_frgc(data):
     write(bee / "metadata/FRGC_2.0_Metadata.xml", f"<CoordinateData>{recordings}</CoordinateData>")
     for kind, signatures in lists.items():
         write(
-            bee / f"signature_sets/experiments/FRGC_Exp_2.0.4_{kind}.xml",
+            bee / f"signature_sets/experiments/FRGC_Exp_2.0.{kind}.xml",
             '<biometric-signature-set xmlns="http://www.bee-biometrics.org/schemas/sigset/0.1">'
             f"{signatures}</biometric-signature-set>",
         )
@@ -273,3 +293,8 @@ BUILDERS = (
 
 def build_all(data):
     return {name: shot for build in BUILDERS for name, shot in build(data).items()}
+
+
+def build_ssr2(data):
+    """Build the SSR2 paper's three sets. Its Multi-PIE is not `build_all`'s: keep them apart."""
+    return build_feret(data) | build_multipie_sessions(data) | build_frgc(data)

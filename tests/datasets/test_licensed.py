@@ -90,7 +90,7 @@ def assert_is_the_face(face, shot, likeness=0.97):
     assert same > max(likeness, mirrored)
 
 
-@pytest.mark.parametrize("protocol", EXPECTED, ids=lambda protocol: protocol.title)
+@pytest.mark.parametrize("protocol", EXPECTED, ids=lambda protocol: type(protocol).__name__)
 def test_each_role_has_its_own_sets_and_needs_no_other(protocol, data, shots, tmp_path):
     roles = {}
     for role in ROLES:

@@ -48,8 +48,8 @@ def read_matrix(path: Path, name: str, rows: int) -> Array:
 
 def xml_points(element: ElementTree.Element, tags: Sequence[str]) -> Array | None:
     """Return the eyes and mouth in the elements called `tags`, or None unless all are there."""
-    found = [element.find(f".//{{*}}{tag}") for tag in tags]
-    cells = [point.get(axis, "") for point in found if point is not None for axis in "xy"]
+    found = {inner.tag.rpartition("}")[2]: inner for inner in reversed(list(element.iter()))}
+    cells = [found[tag].get(axis, "") for tag in tags if tag in found for axis in "xy"]
     return upright(as_points(cells)) if len(cells) == 2 * len(tags) else None
 
 
@@ -64,7 +64,7 @@ def as_points(cells: Iterable[str]) -> Array:
 
 def upright(points: Array) -> Array:
     """Return the points if they can be a frontal face's. In another order they would mirror it."""
-    left, right, *mouth = points if len(points) == 2 else anchors(points)
+    left, right, *mouth = (points if len(points) == 2 else anchors(points)).tolist()
     if not np.isfinite(points).all():
         raise InputError("a point is not a finite number")
     if right[0] <= left[0]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.annotations import read_xml, xml_points
-from facesr.datasets.licensed.choice import draw_per_subject
+from facesr.datasets.licensed.choice import Points, draw_per_subject, marked
 from facesr.datasets.licensed.folders import Source, by_stem, find, stem
 from facesr.errors import InputError, about
 from facesr.imaging.reading import read_bytes, read_image
@@ -19,6 +19,16 @@ FRONTAL = r"\d{5}_\d{6}_f[ab](_[a-z])?"
 
 def frontal(data: Path, seed: int) -> list[Picture]:
     """Return one frontal picture of each subject."""
+    pictures, points = _frontal(data)
+    return draw_per_subject(pictures, 1, seed, points)
+
+
+def all_frontal(data: Path) -> list[Picture]:
+    """Return every frontal picture that has points."""
+    return marked(*_frontal(data))
+
+
+def _frontal(data: Path) -> tuple[list[Picture], Points]:
     # The folders that are skipped repeat the pictures' names at smaller sizes.
     found = find(SOURCE.folder(data), rf"{FRONTAL}\.(ppm|ppm\.bz2|xml)", "thumbnails|smaller")
     truths = by_stem([path for path in found if path.suffix.lower() == ".xml"])
@@ -34,7 +44,7 @@ def frontal(data: Path, seed: int) -> list[Picture]:
             return xml_points(recording, ("RightEye", "LeftEye", "Mouth"))
 
     pictures = [Picture(f"feret/{name}", path, f"feret/{name[:5]}") for name, path in files.items()]
-    return draw_per_subject(pictures, 1, seed, points)
+    return pictures, points
 
 
 def read_packed(path: Path) -> Array:

@@ -49,7 +49,6 @@ class LicensedProtocol(Dataset):
 class FRGCProtocol(LicensedProtocol):
     """Uncontrolled FRGC pictures against studio ones, with MEDS-II's people as distractors."""
 
-    title = "FRGC"
     sets = (*LicensedProtocol.sets, frgc.SOURCE, meds.SOURCE)
 
     def pictures(self, data: Path, role: str) -> list[Picture]:
@@ -64,7 +63,6 @@ class FRGCProtocol(LicensedProtocol):
 class CASPEALProtocol(LicensedProtocol):
     """CAS-PEAL's expressions against its neutral gallery."""
 
-    title = "CAS-PEAL"
     sets = (*LicensedProtocol.sets, caspeal.SOURCE)
 
     def pictures(self, data: Path, role: str) -> list[Picture]:
@@ -79,8 +77,6 @@ class CASPEALProtocol(LicensedProtocol):
 class ARProtocol(LicensedProtocol):
     """AR's faces, for picture quality alone."""
 
-    title = "AR"
-
     def pictures(self, data: Path, role: str) -> list[Picture]:
         if role == "probe":
             return ar.unoccluded(data)
@@ -90,7 +86,6 @@ class ARProtocol(LicensedProtocol):
 class IJBAProtocol(LicensedProtocol):
     """IJB-A's turned and small faces, upscaled with AR's (section VI-D)."""
 
-    title = "IJB-A"
     sets = (ar.SOURCE, ijba.SOURCE)
 
     def pictures(self, data: Path, role: str) -> list[Picture]:

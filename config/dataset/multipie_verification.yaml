@@ -1,0 +1,1 @@
+name: multipie_verification
