@@ -16,9 +16,16 @@ QUICK = {
     "ncsr": {"rounds": 1, "adaptive_rounds": 1, "iterations": 4, "clusters": 4, "patch_size": 6},
     "tlcr": {"k": 100, "reach": 2},
     "tlcr_rl": {"k": 100, "reach": 2, "rounds": 1},
+    "yang": {"parts": 40, "rounds": 10, "atoms": 64, "samples": 2000},
+    "kim_kwon": {"basis": 50, "samples": 10_000, "steps": 3},
+    "selfex": {"rounds": 3},
 }
+# Methods behind an optional extra have tests of their own.
+NAMES = [name for name, method in METHODS.items() if not method.extra]
+# 278 faces cannot span a whole new one, so the global methods stay below interpolation.
+LEAST_GAINS = {"ssr2": -3, "eigentransformation": -3, "bspline": 0.1, "lanczos": 0.1}
 SHRINK = Degradation(scale=4)
-each_method = pytest.mark.parametrize("name", METHODS)
+each_method = pytest.mark.parametrize("name", NAMES)
 
 
 def fit(name, faces, shrink=SHRINK, **settings):
@@ -34,12 +41,11 @@ def fitted(train):
     return cache(lambda name: fit(name, train))
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if name != "bicubic"])
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "bicubic"])
 def test_it_restores_unseen_faces(name, fitted, probes):
     low = SHRINK(probes)
     gain = psnr(fitted(name).upscale(low), probes) - psnr(fitted("bicubic").upscale(low), probes)
-    # 278 faces cannot span a whole new one, so the global methods stay below interpolation.
-    assert gain > (-3 if name in ("ssr2", "eigentransformation") else 0.3)
+    assert gain > LEAST_GAINS.get(name, 0.3)
 
 
 @each_method

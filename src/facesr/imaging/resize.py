@@ -1,6 +1,7 @@
 """Separable resampling: one small matrix for each axis, applied to a whole batch."""
 
 import math
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -26,9 +27,36 @@ def cubic_matrix(length: int, positions: Array, width: float = 1, edge: Edge = "
 
     A `width` above 1 stretches the kernel, which is how shrinking avoids aliasing.
     """
-    reach = math.ceil(2 * width) + 1
+    return _kernel_matrix(length, positions, lambda t: keys_cubic(t / width), 2 * width, edge)
+
+
+def lanczos_matrix(length: int, positions: Array) -> Array:
+    """The same with Lanczos' kernel of three lobes."""
+    return _kernel_matrix(
+        length, positions, lambda t: np.sinc(t) * np.sinc(t / 3) * (abs(t) < 3), 3
+    )
+
+
+def spline_matrix(length: int, positions: Array) -> Array:
+    """The same with the cubic B-spline that passes through the samples."""
+
+    def bell(t: Array) -> Array:
+        return np.maximum(2 - abs(t), 0) ** 3 - 4 * np.maximum(1 - abs(t), 0) ** 3
+
+    wanted, known = (_kernel_matrix(length, at, bell, 2) for at in (positions, np.arange(length)))
+    return np.linalg.solve(known.T, wanted.T).T
+
+
+def _kernel_matrix(
+    length: int,
+    positions: Array,
+    kernel: Callable[[Array], Array],
+    radius: float,
+    edge: Edge = "mirror",
+) -> Array:
+    reach = math.ceil(radius) + 1
     taps = np.floor(positions).astype(int)[:, None] + np.arange(-reach, reach + 1)
-    weights = keys_cubic((positions[:, None] - taps) / width)
+    weights = kernel(positions[:, None] - taps)
     return filter_matrix(length, taps, weights / weights.sum(axis=1, keepdims=True), edge)
 
 

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
-from scipy.ndimage import correlate1d, gaussian_filter
+from scipy.ndimage import correlate1d
 
 from facesr.arrays import Array, Arrays, lengths, unit_length
-from facesr.imaging.resize import resample
 from facesr.imaging.sliding import SlidingPatches
+from facesr.methods.back_projection import back_project
 from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
 from facesr.solvers.dictionary import learn_dictionary
@@ -93,15 +93,6 @@ class ScSR(PatchCoding):
         for face in faces:
             face[:] = self.sharpen(arrays, face, task)
         return back_project(faces, low, task, self.back_projections)
-
-
-def back_project(faces: Array, low: Array, task: Task, steps: int) -> Array:
-    """Repeatedly add to `faces` what they lack of `low`, enlarged and slightly blurred."""
-    rows, columns = map(task.degradation.matrix, task.shape)
-    for _ in range(steps):
-        lack = task.interpolate(low - resample(faces, rows, columns))
-        faces = faces + gaussian_filter(lack, sigma=0.5**0.5, radius=2, axes=(1, 2))
-    return faces
 
 
 def _batch_size(grid: SlidingPatches) -> int:

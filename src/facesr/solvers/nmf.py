@@ -1,0 +1,52 @@
+"""Non-negative matrix factorisation, and non-negative codes over its parts."""
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+from scipy.optimize import nnls
+
+from facesr.arrays import Array
+
+# The mixes are learnt from a sample of this many columns, and the whole parts from the mixes.
+COLUMNS = 4096
+BLOCK = 16
+LAST_SWEEPS = 30
+
+
+def non_negative_parts(rows: Array, rank: int, rounds: int, random: np.random.Generator) -> Array:
+    """Return (rank, columns) parts P >= 0 for which some M >= 0 makes ||rows - M P|| small.
+
+    This is hierarchical alternating least squares (Cichocki and Phan, 2009), in single precision.
+    """
+    sample = rows[:, random.permutation(rows.shape[1])[:COLUMNS]].astype(np.float32)
+    mixes = random.random((rank, len(rows)), np.float32)
+    parts = random.random((rank, sample.shape[1]), np.float32) * (4 * sample.mean() / rank)
+    for _ in range(rounds):
+        _descend(parts, mixes, sample, sweeps=1)
+        _descend(mixes, parts, sample.T, sweeps=3)
+    parts = np.zeros((rank, rows.shape[1]), np.float32)
+    for first in range(0, rows.shape[1], COLUMNS):
+        some = np.s_[:, first : first + COLUMNS]
+        _descend(parts[some], mixes, rows[some].astype(np.float32), LAST_SWEEPS)
+    return parts
+
+
+def non_negative_codes(gram: Array, correlations: Array) -> Array:
+    """Return, for each row b of `correlations`, the c >= 0 that minimises c G c / 2 - b c."""
+    # A trace of ridge lets parts be zero, or depend on one another.
+    root = cholesky(gram + 1e-10 * max(gram.diagonal().max(), 1) * np.eye(len(gram)))
+    targets = solve_triangular(root, correlations.T, trans="T").T
+    codes = [nnls(root, target, maxiter=100 * len(gram))[0] for target in targets]
+    return np.reshape(codes, correlations.shape)
+
+
+def _descend(factor: Array, other: Array, target: Array, sweeps: int) -> None:
+    """Move each row of `factor` in turn to its best place for target = other^T factor."""
+    gram, cross = other @ other.T, other @ target
+    for _ in range(sweeps):
+        # Rows go in blocks, so that most of the work is products of matrices.
+        for first in range(0, len(factor), BLOCK):
+            block = slice(first, first + BLOCK)
+            rows, inner = factor[block], gram[block, block]
+            left = cross[block] - gram[block] @ factor + inner @ rows
+            for i in np.flatnonzero(inner.diagonal() > 1e-12):
+                rows[i] = np.maximum(rows[i] + (left[i] - inner[i] @ rows) / inner[i, i], 0)
