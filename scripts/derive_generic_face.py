@@ -17,8 +17,8 @@ from facesr.datasets.base import Picture
 from facesr.datasets.fei_london import LONDON, FEILondon
 from facesr.errors import InputError, exit_on_input_error
 from facesr.imaging.colour import luma
-from facesr.imaging.generic_face import FEATURES, MIRROR, SHAPE, SPACING, TABLE, GenericFace
-from facesr.imaging.landmarks import anchors
+from facesr.imaging.generic_face import FEATURES, SHAPE, SPACING, TABLE, GenericFace
+from facesr.imaging.landmarks import OPPOSITE, anchors, mirrored
 from facesr.imaging.reading import read_image
 from facesr.imaging.resize import cubic_matrix
 from facesr.imaging.sampling import sample
@@ -29,7 +29,7 @@ from facesr.storage import write_text
 CENTRE, EYE_ROW = (SHAPE[1] - 1) / 2, 46
 LATTICE = (SHAPE[0] // SPACING + 1, SHAPE[1] // SPACING + 1)
 OFFSETS = np.arange(-16, 61, 2)  # The changes of depth that are tried at each pixel.
-STIFFNESS = 2
+STIFFNESS = 2  # The cost of bending the depths, against that of leaving the best scores.
 
 
 @dataclass
@@ -38,8 +38,7 @@ class Photograph:
     landmarks: Array
 
     def mirrored(self) -> "Photograph":
-        flipped = self.landmarks[MIRROR] * [-1, 1] + [self.image.shape[1] - 1, 0]
-        return Photograph(self.image[:, ::-1].copy(), flipped)
+        return Photograph(self.image[:, ::-1], mirrored(self.landmarks, self.image.shape[1]))
 
 
 Pair = tuple[Photograph, Photograph]
@@ -73,7 +72,7 @@ def mean_shape(shapes: Array) -> Array:
     """Average the shapes and their mirror images, with the eyes at their places in the frame."""
     eyes = np.array([anchors(shape)[:2] for shape in shapes]) @ [1, 1j]
     mean = ((shapes @ [1, 1j] - eyes.mean(axis=1, keepdims=True)) / np.diff(eyes)).mean(axis=0)
-    mean = (mean - mean[MIRROR].conj()) / 2 * EYE_DISTANCE
+    mean = (mean - mean[OPPOSITE].conj()) / 2 * EYE_DISTANCE
     return np.c_[CENTRE + mean.real, EYE_ROW + mean.imag].round(1)
 
 
@@ -95,7 +94,7 @@ def landmark_depths(views: list[Pair]) -> Array:
     directions *= np.sqrt(1 - np.mean(widths) ** 2) / directions[::2].mean()
     depths = directions @ moves / (directions @ directions)
     depths[9:17] = depths[7::-1]  # The far jaw is out of sight.
-    return (depths + depths[MIRROR]) / 2
+    return (depths + depths[OPPOSITE]) / 2
 
 
 def texture(image: Array, sources: Array) -> Array:
@@ -111,7 +110,7 @@ def agreement(face: GenericFace, views: list[Pair]) -> Array:
 
     Shading moves with the view, but is much the same on everyone. Moles and freckles are not.
     """
-    products, fronts, sides = (np.zeros((len(OFFSETS), SHAPE[0], SHAPE[1] // 2 + 1)) for _ in "pfs")
+    products, fronts, sides = np.zeros((3, len(OFFSETS), SHAPE[0], SHAPE[1] // 2 + 1))
     for front, turned in views:
         first, second = face.camera(front.landmarks), face.camera(turned.landmarks)
         # A change of depth moves the frontal view too, a little; only the difference shows.
@@ -146,13 +145,17 @@ def relief(scores: Array, landmarks: Array) -> Array:
     return change.reshape(LATTICE)
 
 
+def plate(landmarks: Array) -> GenericFace:
+    """Return the face that is a thin plate through these (68, 3) points."""
+    lattice = SPACING * np.indices(LATTICE)[::-1].reshape(2, -1).T
+    depths = RBFInterpolator(landmarks[:, :2], landmarks[:, 2])(lattice)
+    return GenericFace(landmarks, depths.reshape(LATTICE))
+
+
 def derive(shapes: Array, views: list[Pair]) -> GenericFace:
-    mean, depths = mean_shape(shapes), landmark_depths(views)
-    lattice = SPACING * np.dstack(np.indices(LATTICE)[::-1]).reshape(-1, 2)
-    plate = GenericFace(
-        np.c_[mean, depths], RBFInterpolator(mean, depths)(lattice).reshape(LATTICE)
-    )
-    return GenericFace(plate.landmarks, plate.depths + relief(agreement(plate, views), mean))
+    mean = mean_shape(shapes)
+    first = plate(np.c_[mean, landmark_depths(views)])
+    return GenericFace(first.landmarks, first.depths + relief(agreement(first, views), mean))
 
 
 def write(face: GenericFace) -> None:

@@ -10,6 +10,7 @@ from scipy import ndimage
 
 from facesr.arrays import Array
 from facesr.errors import InputError
+from facesr.imaging.landmarks import OPPOSITE
 from facesr.imaging.mesh import smooth_weights
 from facesr.imaging.resize import cubic_matrix
 
@@ -19,11 +20,6 @@ SPACING = 8  # Pixels between the table's depths.
 
 # The jaw's points follow the outline, wherever on the head that is. The rest are features.
 JAW, FEATURES = slice(0, 17), slice(17, 68)
-# Each landmark's opposite number.
-MIRROR = np.r_[
-    16:-1:-1, 26:16:-1, 27:31, 35:30:-1, 45:41:-1, 47, 46, 39:35:-1, 41, 40,
-    54:47:-1, 59:54:-1, 64:59:-1, 67:64:-1,
-]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,7 @@ class GenericFace:
         """(H, W, 68): how far each pixel follows each landmark."""
         weights = smooth_weights(self.landmarks[:, :2], SHAPE)
         # No triangulation of these points is symmetric, but its mean with its mirror image is.
-        return np.ascontiguousarray((weights + weights[:, ::-1, MIRROR]) / 2, np.float32)
+        return np.ascontiguousarray((weights + weights[:, ::-1, OPPOSITE]) / 2, np.float32)
 
     @cached_property
     def surface(self) -> Array:

@@ -16,8 +16,9 @@ def sample(image: Array, points: Array, step: float = 1) -> Array:
 
     For points that lie a `step` above 1 apart, the kernel stretches as `imresize`'s does.
     """
-    layers = np.require(np.atleast_3d(image), np.uint8 if image.dtype == np.uint8 else float, "CW")
-    values = _sample(layers, np.require(points, float, "CW"), float(max(step, 1)))
+    kind = np.uint8 if image.dtype == np.uint8 else float  # Two kinds, so two compiled kernels.
+    layers = np.require(np.atleast_3d(image), kind, ["C", "W"])
+    values = _sample(layers, np.require(points, float, ["C", "W"]), float(max(step, 1)))
     return values.reshape(len(points), *image.shape[2:])
 
 

@@ -101,7 +101,7 @@ def _read(
 
 def _on_grid(values: Array, degradation: Degradation) -> Array:
     """Read a map of the frame where the small face's pixels lie."""
-    grid = degradation.to_large(np.dstack(np.indices(degradation.low_shape(SHAPE))[::-1]))
+    grid = degradation.to_large(np.indices(degradation.low_shape(SHAPE))[::-1].transpose(1, 2, 0))
     return sample(values, grid.reshape(-1, 2)).reshape(grid.shape[:2] + values.shape[2:])
 
 
