@@ -7,6 +7,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/exchange.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -14,6 +15,6 @@ rule all:
     default_target: True
     input:
         rules.summarise.output,
-        rules.plot_sweeps.output,
-        rules.record.output,
+        rules.publish.output,
+        expand(rules.list_pictures.output, item=PLAN.listings),
         item_files(PLAN.items),

@@ -12,16 +12,23 @@ training: null  # Another dataset to take the training faces from.
 # pose; or, in the design of a figure, small: faces that are small as they are, with no originals.
 split: test
 dictionary: [aligned]  # For wild and small: aligned to each probe's landmarks, unaligned, or both.
+frame: aligned  # By the eyes and mouth; or shape_free, SSR2's, with 100 pixels between the eyes.
+landmarks: original  # For shape_free: from the original photograph, or from the small picture.
+mirror: false  # Whether the training faces' mirror images are learnt from too.
 
 scales: [5, 4, 40/15, 2]  # With 40 pixels between the eyes: dx = 8, 10, 15 and 20.
-degradation:
+degradation:  # Also blur, noise, jpeg, landmark_error and occlusion. A list is a sweep.
   kernel: bicubic  # Or pyramid, or box.
+training_degradation: {}  # Where the training faces' flaws differ from the probes'.
+conditions: [{}]  # Changes to `degradation`, each of which is run on its own.
 conventions: corrected  # `released` reproduces the quirks of the LM-CSS authors' code.
 
 methods: [bicubic, ne, eigen_patches, lmcss, ssr2]
 method:  # Settings by method; `facesr methods` lists them. A list is a sweep.
   lmcss:
     k: [50, 150]
+add: []  # More methods for every table: names, or your own Python files or modules.
+outputs: {}  # More rows: for each name, a folder of another program's results.
 
 recognisers: [lbp]
 recogniser: {}

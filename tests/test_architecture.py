@@ -14,7 +14,7 @@ LAYERS = [
     {"storage"},
     {"faces", "imaging", "solvers"},
     {"methods", "datasets", "evaluation"},
-    {"reporting"},
+    {"reporting", "enhancing"},
     {"pipeline"},
     {"cli", "__init__"},
 ]

@@ -113,7 +113,10 @@ report:
   figure_11:
     kind: faces
     title: "Figure 11: faces in the wild, with the dictionary aligned to each"
-    design: ["${_sets.wild}", "${_wild}"]
+    design:
+      - ${_sets.wild}
+      - ${_wild}
+      - {methods: [bicubic, ncsr, srcnn, eigen_patches, line, lmcss]}
   figure_12:
     kind: faces
     title: "Figure 12: faces that were small to begin with"

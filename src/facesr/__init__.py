@@ -7,12 +7,20 @@ if TYPE_CHECKING:
     from facesr.errors import InputError
     from facesr.imaging.degradation import Degradation
     from facesr.methods import METHODS
+    from facesr.methods.base import Method
     from facesr.methods.model import Model, fit, load
+    from facesr.methods.task import Pairs
 
-__all__ = ["METHODS", "Degradation", "InputError", "Model", "fit", "load"]
+__all__ = ["METHODS", "Degradation", "InputError", "Method", "Model", "Pairs", "fit", "load"]
 
 # Imported on first use, so that the command line and each job load only what they need.
-_HOMES = {"InputError": "errors", "Degradation": "imaging.degradation", "METHODS": "methods"}
+_HOMES = {
+    "InputError": "errors",
+    "Degradation": "imaging.degradation",
+    "METHODS": "methods",
+    "Method": "methods.base",
+    "Pairs": "methods.task",
+}
 
 
 def __getattr__(name: str) -> Any:

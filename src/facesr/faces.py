@@ -8,6 +8,8 @@ import numpy as np
 from facesr.arrays import Array, Shape
 from facesr.storage import PathLike, load_archive, save_archive
 
+MIRRORED = " (mirrored)"  # Ends the name of a mirror image.
+
 
 @dataclass(frozen=True, eq=False)
 class FaceSet:
@@ -19,13 +21,22 @@ class FaceSet:
     shape: Shape  # Of the faces before any shrinking.
     landmarks: Array | None = None  # (n, points, 2), for faces that are not in a common frame.
     seconds: float = 0  # The CPU time that upscaling them took.
+    groups: Array | None = None
+    region: Array | None = None  # (H, W): the pixels that show the face, if not all do.
+    small: Array | None = None  # The small faces, if they are not these ones shrunk.
+    hidden: Array | None = None  # (h, w): the pixels of small faces that an occlusion reaches.
 
     def __len__(self) -> int:
         return len(self.images)
 
+    @property
+    def cut_out(self) -> Array:
+        """The large faces, black outside their region."""
+        return self.images if self.region is None else (self.images.T * self.region.T[..., None]).T
+
     def showing(self, images: Array, seconds: float = 0) -> "FaceSet":
         """Return the same faces in other pictures, such as shrunk or upscaled ones."""
-        return replace(self, images=images, seconds=seconds)
+        return replace(self, images=images, seconds=seconds, small=None, hidden=None)
 
     def save(self, path: PathLike) -> None:
         arrays = {key: value for key, value in vars(self).items() if isinstance(value, np.ndarray)}

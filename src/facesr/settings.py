@@ -72,22 +72,34 @@ class Catalogue(Mapping[str, type[S]], Generic[S]):
 
     def __init__(self, kind: str, package: str, **entries: str) -> None:
         self._kind, self._package, self._entries = kind, package, entries
+        self._added: dict[str, type[S]] = {}
 
     def __getitem__(self, name: str) -> type[S]:
+        if name in self._added:
+            return self._added[name]
         module, _, attribute = self._entries[name].rpartition(".")
         return getattr(import_module(f"{self._package}.{module}"), attribute)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._entries)
+        return iter(self._entries | self._added)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._entries or name in self._added
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self._entries | self._added)
 
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def add(self, name: str, entry: type[S]) -> None:
+        """Give a name to a class from outside facesr."""
+        if name in self._entries:
+            raise InputError(f"'{name}' is the name of a built-in {self._kind}; choose another")
+        self._added[name] = entry
+
     def create(self, name: str, /, **settings: Any) -> S:
-        if not isinstance(name, str) or name not in self._entries:
+        if not isinstance(name, str) or name not in self:
             raise unknown(self._kind, name, self)
         with about(f"{self._kind} {name}"):
             return self[name](**settings)

@@ -1,5 +1,6 @@
 # The plan, and how rules look their jobs up in it. No rule reads `config`.
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -7,13 +8,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from facesr.errors import exit_on_input_error
+from facesr.methods.plugins import INCLUDED
 from facesr.pipeline.plan import Plan
-from facesr.pipeline.runner import DATA_VARIABLE
+from facesr.pipeline.runner import DATA_VARIABLE, METHODS_VARIABLE
 
 with exit_on_input_error():
     PLAN = Plan(Path(workflow.basedir), config)
 
 os.environ[DATA_VARIABLE] = str(PLAN.data)
+os.environ[METHODS_VARIABLE] = json.dumps(list(INCLUDED))
 CACHE = "results/cache"
 RESULTS = PLAN.results
 LOCK = FileLock(".snakemake/facesr.lock")
@@ -68,11 +71,12 @@ def result(jobs):
     return str(getattr(rules, jobs.step).output[0]).format(job=jobs.name)
 
 
-def item_files(names):
-    """Return the files of these tables and figures."""
+def item_files(names, *suffixes):
+    """Return the files of these tables and figures: all, or those with these suffixes."""
     steps = {name: PLAN.items[name].maker.step for name in names}
     return [
         str(file).format(item=name)
         for name, step in steps.items()
         for file in getattr(rules, step).output
+        if str(file).endswith(suffixes or "")
     ]

@@ -42,3 +42,36 @@ rule degrade:
         job=settings(),
     script:
         "../scripts/run_job.py"
+
+
+rule locate:
+    """Shrink whole photographs, and register them by landmarks found in the small pictures."""
+    input:
+        photographs=parent("photographs"),
+        train=parent("train"),
+    output:
+        faces=f"{CACHE}/located/{{job}}/faces.npz",
+    log:
+        f"{CACHE}/located/{{job}}/job.log",
+    conda:
+        "../../environment.yml"
+    params:
+        job=settings(),
+    script:
+        "../scripts/run_job.py"
+
+
+rule list_pictures:
+    """Save the split of the user's own pictures, or the list of those that were rejected."""
+    input:
+        RECORDS_BEGAN,
+    output:
+        listing=f"{RESULTS}/dataset/{{item}}.csv",
+    log:
+        f"{RESULTS}/logs/dataset/{{item}}.log",
+    conda:
+        "../../environment.yml"
+    params:
+        job=lambda wildcards: settings(f"{wildcards.item}.csv")(wildcards),
+    script:
+        "../scripts/run_job.py"

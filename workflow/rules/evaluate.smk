@@ -65,3 +65,37 @@ rule analyse:
         job=settings(),
     script:
         "../scripts/run_job.py"
+
+
+rule trace_roc:
+    """Compare every face with every face of the gallery."""
+    input:
+        enrolled=parent("enrolled"),
+        faces=parent("faces"),
+    output:
+        curve=f"{CACHE}/verifications/{{job}}/curve.npz",
+    log:
+        f"{CACHE}/verifications/{{job}}/job.log",
+    conda:
+        "../../environment.yml"
+    params:
+        job=settings(),
+    script:
+        "../scripts/run_job.py"
+
+
+rule encode:
+    """Keep SSR2's codes of the probes."""
+    input:
+        models=parent("models"),
+        low=parent("low"),
+    output:
+        codes=f"{CACHE}/codes/{{job}}/codes.npz",
+    log:
+        f"{CACHE}/codes/{{job}}/job.log",
+    conda:
+        "../../environment.yml"
+    params:
+        job=settings(),
+    script:
+        "../scripts/run_job.py"

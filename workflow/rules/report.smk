@@ -18,7 +18,7 @@ rule summarise:
 
 
 rule tabulate:
-    """Write one table in three formats."""
+    """Write one table in four formats."""
     input:
         RECORDS_BEGAN,
         files=parent("files"),
@@ -26,6 +26,7 @@ rule tabulate:
         markdown=f"{RESULTS}/tables/{{item}}.md",
         csv=f"{RESULTS}/tables/{{item}}.csv",
         latex=f"{RESULTS}/tables/{{item}}.tex",
+        html=f"{RESULTS}/tables/{{item}}.html",
     log:
         f"{RESULTS}/logs/tables/{{item}}.log",
     conda:
@@ -83,6 +84,24 @@ rule record:
         "../../environment.yml"
     params:
         job=settings("record"),
+    script:
+        "../scripts/run_job.py"
+
+
+rule publish:
+    """Put the tables, the figures and their provenance on one page."""
+    input:
+        RECORDS_BEGAN,
+        files=[*item_files(PLAN.items, ".html", ".png"), *rules.plot_sweeps.output],
+        record=rules.record.output.record,
+    output:
+        page=f"{RESULTS}/report.html",
+    log:
+        f"{RESULTS}/logs/report.log",
+    conda:
+        "../../environment.yml"
+    params:
+        job=settings("publish"),
     script:
         "../scripts/run_job.py"
 

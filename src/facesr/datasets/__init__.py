@@ -9,8 +9,12 @@ DATASETS = Catalogue[Dataset](
     orl="orl.ORL",
     lfw="lfw.LFW",
     fei="fei.FEI",
+    fei_london="fei_london.FEILondon",
+    folder="own.dataset.OwnDataset",
     frgc="licensed.protocols.FRGCProtocol",
     caspeal="licensed.protocols.CASPEALProtocol",
     ar="licensed.protocols.ARProtocol",
     ijba="licensed.protocols.IJBAProtocol",
+    multipie="licensed.ssr2.MultiPIEProtocol",
+    multipie_verification="licensed.ssr2.VerificationProtocol",
 )

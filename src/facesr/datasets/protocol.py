@@ -7,7 +7,7 @@ from facesr.datasets.base import ROLE_GROUPS, Picture
 from facesr.errors import InputError
 
 
-def check_protocol(roles: Mapping[str, list[Picture]]) -> None:
+def check_protocol(roles: Mapping[str, list[Picture]], open_set: bool = False) -> None:
     """Refuse a split in which a method or recogniser could have seen the answer."""
     for first_group, second_group in combinations(ROLE_GROUPS, 2):
         for first in filter(roles.__contains__, first_group):
@@ -21,7 +21,8 @@ def check_protocol(roles: Mapping[str, list[Picture]]) -> None:
         if (gallery := roles.get(f"{prefix}gallery")) and (probes := roles.get(f"{prefix}probe")):
             repeated = {p.name for p in gallery} & {p.name for p in probes}
             _refuse(repeated, "a picture may not be in both gallery and probe")
-            strangers = {p.subject for p in probes} - {p.subject for p in gallery}
+            strangers = set() if open_set else {p.subject for p in probes}
+            strangers -= {p.subject for p in gallery}
             _refuse(
                 strangers, f"each {prefix}probe's subject must be in the gallery, but these are not"
             )

@@ -9,6 +9,7 @@ RECOGNISERS = Catalogue[Recogniser](
     lbp="lbp.LBP",
     gabor="gabor.Gabor",
     dfd="dfd.DFD",
+    cosine="pixels.PixelCosine",
     dlib="deep.DlibResNet",
     onnx="deep.OnnxModel",
 )

@@ -27,6 +27,16 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
     return {"rank": rank, "auc": as_genuine + as_impostor - as_genuine.mean()}
 
 
+def roc_curve(distances: Array, probes: Array, gallery: Array) -> Arrays:
+    """Return the corners of the curve of verifications against false accepts, over all pairs."""
+    same = probes[:, None] == gallery
+    genuine, impostor = np.sort(distances[same]), np.sort(distances[~same])
+    return {
+        "false_accepts": impostor.searchsorted(genuine, "right") / len(impostor),
+        "verified": genuine.searchsorted(genuine, "right") / len(genuine),
+    }
+
+
 def _share_below(population: Array, values: Array) -> Array:
     """Return the share of `population` below each value, with ties counted as half."""
     ordered = np.sort(population, axis=None)

@@ -1,5 +1,7 @@
 """Luma and chroma. Methods work on luma alone."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from facesr.arrays import Array, to_levels
@@ -15,6 +17,13 @@ def luma(faces: Array) -> Array:
 def chroma(faces: Array) -> Array:
     """Return what RGB faces have besides luma: a linear function of Cb and Cr, in three planes."""
     return faces - luma(faces)[..., None]
+
+
+def stack_faces(faces: Sequence[Array]) -> Array:
+    """Return a batch of the faces, all in colour if any is."""
+    if all(face.ndim == 2 for face in faces):
+        return np.array(faces)
+    return np.array([face if face.ndim == 3 else np.dstack([face] * 3) for face in faces])
 
 
 def grey_levels(faces: Array) -> Array:

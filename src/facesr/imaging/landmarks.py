@@ -5,6 +5,11 @@ import numpy as np
 from facesr.arrays import Array
 
 LEFT_EYE, RIGHT_EYE, MOUTH = slice(36, 42), slice(42, 48), slice(48, 68)
+# Each of iBUG's points' opposite number: jaw and brows, nose, eyes, and lips.
+OPPOSITE = np.r_[
+    16:-1:-1, 26:16:-1, 27:31, 35:30:-1, 45:41:-1, 47, 46, 39:35:-1, 41, 40,
+    54:47:-1, 59:54:-1, 64:59:-1, 67:64:-1,
+]  # fmt: skip
 
 
 def anchors(points: Array) -> Array:
@@ -24,3 +29,8 @@ def aflw_points(points: Array) -> Array:
     single = points[..., [*brows, *eye_corners, *nose, *mouth_corners, *ears_and_chin], :]
     centres = [points[..., part, :].mean(axis=-2) for part in (LEFT_EYE, RIGHT_EYE, MOUTH)]
     return np.concatenate([single, np.stack(centres, axis=-2)], axis=-2)
+
+
+def mirrored(points: Array, width: int) -> Array:
+    """Return the 3 or 68 landmarks of the face's mirror image in a picture of this width."""
+    return points[OPPOSITE if len(points) == 68 else [1, 0, 2]] * [-1, 1] + [width - 1, 0]

@@ -22,15 +22,22 @@ def register(image: Array, landmarks: Array) -> Array:
     return warp(image, to_picture, TEMPLATE_SHAPE)
 
 
-def crop(image: Array, landmarks: Array, side: int, rescale: bool) -> tuple[Array, Array]:
+def crop(
+    image: Array,
+    landmarks: Array,
+    side: int,
+    rescale: bool,
+    eye_distance: float = EYE_DISTANCE,
+    order: int = 1,
+) -> tuple[Array, Array]:
     """Return a square around the face, in the pose that it has, and the landmarks in that square.
 
-    With `rescale` the eyes end up EYE_DISTANCE apart; without, no pixel is resampled.
+    With `rescale` the eyes end up `eye_distance` apart; without, no pixel is resampled.
     """
     left, right, mouth = _anchors_inside(image, landmarks)
-    step = np.linalg.norm(right - left) / EYE_DISTANCE if rescale else 1
+    step = np.linalg.norm(right - left) / eye_distance if rescale else 1
     corner = np.round((left + right + mouth) / 3 - step * (side - 1) / 2)
-    face = warp(image, np.array([[step, 0], [0, step], corner]), (side, side))
+    face = warp(image, np.array([[step, 0], [0, step], corner]), (side, side), order)
     return face, (landmarks - corner) / step
 
 
@@ -41,15 +48,19 @@ def _anchors_inside(image: Array, landmarks: Array) -> Array:
     return points
 
 
-def warp(image: Array, to_picture: Array, shape: Shape) -> Array:
-    """Return the frame whose pixel (x, y) is read bilinearly at [x, y, 1] @ `to_picture`."""
+def warp(image: Array, to_picture: Array, shape: Shape, order: int = 1) -> Array:
+    """Return the frame whose pixel (x, y) is read at [x, y, 1] @ `to_picture`.
+
+    `order` is 1 for bilinear sampling, and 3 for bicubic.
+    """
     # Blur a face that shrinks, or its aliasing becomes part of the ground truth.
     blur = max(np.sqrt(abs(np.linalg.det(to_picture[:2]))) - 1, 0) / 2
     # Only the part that is read is blurred, since a photograph may be far larger than the face.
     corners = np.array([[x, y, 1] for x in (0, shape[1]) for y in (0, shape[0])]) @ to_picture
-    left, top = np.maximum(corners.min(axis=0) - 4 * blur - 1, 0).astype(int)
-    right, bottom = (corners.max(axis=0) + 4 * blur + 2).astype(int)
+    left, top = np.maximum(corners.min(axis=0) - 4 * blur - order, 0).astype(int)
+    right, bottom = (corners.max(axis=0) + 4 * blur + order + 1).astype(int)
     region = image[top:bottom, left:right].astype(np.float64)
     region = skimage.filters.gaussian(region, blur, channel_axis=2 if image.ndim == 3 else None)
     to_region = np.vstack([(to_picture - [[0, 0], [0, 0], [left, top]]).T, [0, 0, 1]])
-    return to_bytes(skimage.transform.warp(region, to_region, output_shape=shape, mode="edge"))
+    face = skimage.transform.warp(region, to_region, output_shape=shape, order=order, mode="edge")
+    return to_bytes(face)

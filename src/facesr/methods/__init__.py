@@ -22,6 +22,13 @@ METHODS = Catalogue[Method](
     tlcr_rl="tlcr.TLcRRL",
     scsr="scsr.ScSR",
     ncsr="ncsr.NCSR",
+    bspline="interpolation.BSpline",
+    lanczos="interpolation.Lanczos",
+    yang="yang.Yang",
+    kim_kwon="kim_kwon.KimKwon",
+    selfex="selfex.SelfEx",
+    srcnn="deep.srcnn.SRCNN",
+    srgan="deep.srgan.SRGAN",
 )
 
 CONVENTIONS = Catalogue[Task](

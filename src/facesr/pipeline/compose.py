@@ -12,7 +12,10 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from facesr.errors import InputError, unknown
-from facesr.pipeline.experiment import Experiment, Values
+from facesr.methods.plugins import include
+from facesr.pipeline.conditions import Values
+from facesr.pipeline.experiment import Experiment
+from facesr.settings import as_list
 
 GROUPS = ("experiment", "dataset")
 Key = tuple[str, ...]
@@ -29,7 +32,8 @@ def compose(folder: Path, overrides: Mapping[str, Any]) -> Experiment:
     # Hydra's own grammar would reject paths such as ~/faces, and read commas as its own sweeps.
     for key, value in values.items():
         _assign(tree, ("training", "name") if key == ("training",) and value else key, value)
-    experiment = Experiment(**tree)
+    added = [name for source in as_list(tree["add"] or []) for name in include(str(source))]
+    experiment = Experiment(**tree | {"add": added})
     _refuse_idle_overrides(experiment, list(values))
     return experiment
 
@@ -85,7 +89,7 @@ def _assign(tree: Values, key: Key, value: Any) -> None:
 
 def _refuse_idle_overrides(experiment: Experiment, keys: list[Key]) -> None:
     """Refuse settings for a method or recogniser that nothing runs: they would change nothing."""
-    designs = [experiment, *(experiment.design(item.design) for item in experiment.items.values())]
+    designs = [experiment.design(), *map(experiment.design, experiment.items.values())]
     for kind in ("method", "recogniser"):
         used = dict.fromkeys(name for design in designs for name in getattr(design, f"{kind}s"))
         for key in keys:

@@ -1,24 +1,22 @@
 """The validated configuration. config/config.yaml explains each key."""
 
 from collections.abc import Callable
-from itertools import product
-from math import prod
+from itertools import islice
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from facesr.datasets.views import Frame
 from facesr.errors import InputError, about
-from facesr.imaging.degradation import Degradation, Scale
+from facesr.imaging.degradation import Scale
 from facesr.methods import METHODS
 from facesr.methods.base import Method
-from facesr.reporting.items import Item
-from facesr.settings import OneOrMore, Settings, Several, as_list
+from facesr.pipeline.conditions import MAX_SWEEP, Condition, Values, combinations, conditions
+from facesr.reporting.items import ORIGINAL, Item
+from facesr.settings import OneOrMore, Settings, Several
 
-MAX_VARIANTS = 1000
-
-Values = dict[str, Any]
 Named = Annotated[Values, BeforeValidator(lambda v: {"name": v} if isinstance(v, str) else v)]
 # These become parts of paths and names of Snakemake rules.
 FolderName = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
@@ -53,9 +51,24 @@ class Variant(NamedTuple):
     chosen: Values  # The settings that the configuration names, which label its rows.
     extra: Values  # What else sets it apart.
 
+    @property
+    def title(self) -> str:
+        return getattr(self.method, "title", self.name)
+
+    @property
+    def train_faces(self) -> int | None:
+        """How many training faces it is given, if not all."""
+        return None if (count := self.extra["train_faces"]) == "all" else count
+
     def with_dictionary(self, kind: str) -> "Variant":
         extra = {"dictionary": kind}
-        return self._replace(chosen=self.chosen | extra, extra=extra)
+        return self._replace(chosen=self.chosen | extra, extra=self.extra | extra)
+
+
+class _Share(Settings):
+    """What any method that learns takes beside its own settings."""
+
+    train_faces: Annotated[int, Field(ge=2)] | None = None
 
 
 class Design(Settings):
@@ -65,8 +78,13 @@ class Design(Settings):
     training: Named | None
     split: Literal["test", "validation", "wild", "small"]
     dictionary: OneOrMore[Literal["aligned", "unaligned"]]
+    frame: Frame
+    landmarks: Literal["original", "small"]
+    mirror: bool
     scales: OneOrMore[Scale]
     degradation: Values
+    training_degradation: Values
+    conditions: OneOrMore[Values]
     conventions: str
     methods: OneOrMore[str]
     method: dict[str, Values]
@@ -78,37 +96,56 @@ class Design(Settings):
     def _without_repeats(cls, values: list[Any]) -> list[Any]:
         return list(dict.fromkeys(values))
 
-    def degradations(self) -> list[Degradation]:
-        with about("degradation"):
-            if "scale" in self.degradation:
-                raise InputError("the scale is set with scales=...")
-            return [Degradation(scale, **self.degradation) for scale in self.scales]
+    @model_validator(mode="after")
+    def _check_frame(self) -> Self:
+        if self.frame == "shape_free" and SPLITS[self.split].side:
+            raise InputError(f"split={self.split} keeps each face's pose, so it has no frame")
+        if self.landmarks == "small" and self.frame != "shape_free":
+            raise InputError("landmarks=small needs frame=shape_free")
+        return self
+
+    def columns(self) -> list[Condition]:
+        """Return each scale under each of the conditions, with their lists multiplied out."""
+        found = (
+            condition
+            for change in self.conditions
+            for condition in conditions(
+                self.scales, self.degradation | change, self.training_degradation
+            )
+        )
+        distinct = dict.fromkeys(islice(found, MAX_SWEEP + 1))
+        if next(found, None) or len(distinct) > MAX_SWEEP:
+            raise InputError(f"a sweep of scales and conditions is over the limit, {MAX_SWEEP}")
+        return sorted(distinct, key=lambda condition: self.scales.index(condition.probes.scale))
 
     def variants(self, name: str, training_faces: Callable[[], int]) -> list[Variant]:
         """Return the method once for each combination of the values that its settings list.
 
         A setting that counts training faces may be `all`, and may not exceed their number.
         """
-        counts = METHODS.create(name).face_counts
-        axes = {key: as_list(value) for key, value in self.method.get(name, {}).items()}
+        learns = METHODS.create(name).learns
         with about(f"method {name}"):
-            if empty := [key for key, values in axes.items() if not values]:
-                raise InputError(f"{empty[0]} has no value")
-            if (count := prod(map(len, axes.values()))) > MAX_VARIANTS:
-                raise InputError(f"a sweep of {count} variants is over the limit, {MAX_VARIANTS}")
-        faces = training_faces() if counts else 0
-        variants: dict[Method, Variant] = {}
-        for values in product(*axes.values()):
-            point = dict(zip(axes, values, strict=True))
-            every = [key for key in counts if point.get(key) == "all"]
-            method = METHODS.create(name, **point | dict.fromkeys(every, faces))
-            with about(f"method {name}"):
-                method.check(faces)
-            chosen = method.model_dump(mode="json", exclude_unset=True) | dict.fromkeys(
-                every, "all"
-            )
-            variants.setdefault(method, Variant(name, method, chosen, {}))
-        return list(variants.values())
+            points = combinations(self.method.get(name, {}))
+        faces = training_faces() if learns else 0
+        variants = (_variant(name, point, faces) for point in points)
+        return list({(each.method, each.train_faces): each for each in variants}.values())
+
+
+def _variant(name: str, point: Values, faces: int) -> Variant:
+    kind, share = METHODS[name], dict[str, Any]()
+    if faces and "train_faces" in point and (count := point.pop("train_faces")) != "all":
+        with about(f"method {name}"):
+            share = _Share(train_faces=count).model_dump(exclude_none=True)
+            if share.get("train_faces", 0) > faces:
+                raise InputError(f"train_faces={count}: there are only {faces} training faces")
+        faces = share.get("train_faces", faces)
+    every = [key for key in kind.face_counts if point.get(key) == "all"]
+    method = METHODS.create(name, **point | dict.fromkeys(every, faces))
+    with about(f"method {name}"):
+        method.check(faces)
+    shown = method.model_dump(mode="json", include={*method.model_fields_set, *kind.stated})
+    chosen = shown | dict.fromkeys(every, "all") | share
+    return Variant(name, method, chosen, {"train_faces": "all"} | share)
 
 
 class Experiment(Design):
@@ -116,6 +153,8 @@ class Experiment(Design):
 
     name: FolderName
     data: Path
+    add: Several[str]
+    outputs: dict[str, Path]
     report: dict[ItemName, Item | None]
 
     @field_validator("name")
@@ -125,11 +164,18 @@ class Experiment(Design):
             raise InputError(f"results/{name} has another use; choose another name")
         return name
 
+    @field_validator("outputs")
+    @classmethod
+    def _not_methods(cls, outputs: Values) -> Values:
+        if taken := outputs.keys() & {ORIGINAL, *METHODS}:
+            raise InputError(f"'{taken.pop()}' is a method's name; call the row something else")
+        return outputs
+
     @field_validator("report")
     @classmethod
     def _not_rules(cls, report: Values) -> Values:
         steps = {step.name for step in iter_modules([str(Path(__file__).parent / "steps")])}
-        if taken := report.keys() & {"all", *steps}:
+        if taken := report.keys() & {"all", "export_results", *steps}:
             raise InputError(f"'{taken.pop()}' is the name of a rule; call the item something else")
         return report
 
@@ -137,8 +183,12 @@ class Experiment(Design):
     def items(self) -> dict[str, Item]:
         return {name: item for name, item in self.report.items() if item}
 
-    def design(self, changes: Values) -> Design:
-        """Return the experiment's design with an item's changes; methods' settings are merged."""
+    def design(self, item: Item | None = None) -> Design:
+        """Return the experiment's design with an item's changes, and with the methods in `add`.
+
+        The settings of methods and of the degradation are merged, and all else is replaced.
+        """
+        changes = item.design if item else {}
         own = {key: getattr(self, key) for key in Design.model_fields}
         changed = Design(**own | changes)
         method = self.method | {
@@ -149,4 +199,10 @@ class Experiment(Design):
         same = {
             key: self.dataset for key in ("dataset", "training") if getattr(changed, key) == plain
         }
-        return changed.but(method=method, **same)
+        added = self.add if not item or item.maker.compares_methods else []
+        return changed.but(
+            methods=[*changed.methods, *added],
+            method=method,
+            degradation=self.degradation | changed.degradation,
+            **same,
+        )

@@ -4,8 +4,11 @@ import ast
 import json
 from functools import cache
 from hashlib import sha256
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
+
+from facesr.methods.plugins import INCLUDED
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -16,7 +19,7 @@ def digest(*values: Any) -> str:
 
 @cache
 def code_digest(*modules: str) -> str:
-    """Digest these modules of facesr and all that they import, less comments and docstrings."""
+    """Digest these modules and what they import of facesr's and the user's, less comments."""
     found: dict[str, str] = {}
     pending = list(modules)
     while pending:
@@ -28,19 +31,29 @@ def code_digest(*modules: str) -> str:
 
 @cache
 def _read(module: str) -> tuple[str, list[str]]:
-    """Return a digest of the module's own code, and the names that it imports from facesr."""
-    stem = PACKAGE.parent.joinpath(*module.split("."))
-    path = stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")
-    if not path.is_file():  # A function or class, not a module.
+    """Return a digest of the module's own code, and the names that it imports."""
+    if not (path := _locate(module)):  # A library, or a function or class.
         return "", []
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
     tree, imports = ast.parse(path.read_bytes()), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            imports += [source, *(f"{source}.{alias.name}" for alias in node.names)]
         elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[1:] if ast.get_docstring(node) else node.body
-    # A package holds only a catalogue, and a new entry there must not outdate the others' results.
-    code = "" if stem.is_dir() else digest(ast.unparse(tree))
-    return code, [name for name in imports if name.startswith("facesr.")]
+    # Our packages hold only a catalogue, and a new entry must not outdate the others' results.
+    catalogue = path.stem == "__init__" and path.is_relative_to(PACKAGE)
+    return "" if catalogue else digest(ast.unparse(tree)), imports
+
+
+def _locate(module: str) -> Path | None:
+    parts = module.split(".")
+    for root, top in [(PACKAGE.parent, "facesr"), *INCLUDED.values()]:
+        stem = root.joinpath(*parts)
+        for path in (stem / "__init__.py", stem.with_suffix(".py")):
+            if top in ("", parts[0]) and path.is_file():
+                return path
+    return None

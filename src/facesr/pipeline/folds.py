@@ -1,11 +1,13 @@
-"""The folder of a fitted method, which holds a model for each fold."""
+"""Folds: each has its own training faces, and so its own model in a fitted method's folder."""
 
 from collections.abc import Iterator
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 
 from facesr.arrays import Array
+from facesr.faces import FaceSet
 from facesr.methods.model import Model, load
 
 
@@ -18,3 +20,15 @@ def models_by_fold(models: Path, folds: Array) -> Iterator[tuple[Model, Array]]:
     folds = folds * model_file(models, 1).exists()
     for fold in np.unique(folds):
         yield load(model_file(models, fold)), folds == fold
+
+
+def members(faces: FaceSet, fold: int, count: int | None = None) -> slice | Array:
+    """Index the faces of a fold, or of the only one; at most `count`, taken person by person.
+
+    A smaller count gives a subset of a larger one's faces.
+    """
+    if not faces.folds.any() and count is None:
+        return slice(None)  # Unlike an array, this copies no faces.
+    own = np.flatnonzero(faces.folds == fold * faces.folds.any())
+    lots = [crc32(subject.encode()) for subject in faces.subjects[own]]
+    return np.sort(own[np.argsort(lots, kind="stable")[:count]])

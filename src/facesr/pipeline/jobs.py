@@ -48,3 +48,19 @@ class Jobs(dict[str, Job]):
         slot = f"{label}-{digest(step, settings, slots)}"
         job = Job(step, slot, digest(code, stamp, versions), settings, given)
         return self.setdefault(job.name, job)
+
+
+def ancestors(jobs: Iterable[Job]) -> list[Job]:
+    """Return these jobs and all that they build on, each after its parents."""
+    found: dict[Job, None] = {}
+
+    def visit(job: Job) -> None:
+        if job not in found:
+            for parents in job.parents.values():
+                for parent in parents if isinstance(parents, list) else [parents]:
+                    visit(parent)
+            found[job] = None
+
+    for job in jobs:
+        visit(job)
+    return list(found)

@@ -1,6 +1,7 @@
 """The whole plan of an experiment, which the Snakemake rules look their jobs up in."""
 
 import sys
+from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,17 +9,22 @@ from typing import Any
 from facesr.datasets.base import MissingSetError
 from facesr.errors import InputError, about, unknown
 from facesr.evaluation import RECOGNISERS
+from facesr.methods import METHODS
 from facesr.pipeline.compose import compose
-from facesr.pipeline.experiment import Design, Values
+from facesr.pipeline.conditions import Values
+from facesr.pipeline.experiment import Design
+from facesr.pipeline.exports import export_jobs, find_outputs
 from facesr.pipeline.fingerprint import digest
-from facesr.pipeline.jobs import Job, Jobs
-from facesr.pipeline.runs import PlannedRun, RunPlanner
+from facesr.pipeline.jobs import Job, Jobs, ancestors
+from facesr.pipeline.roles import RolePlanner
+from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
 from facesr.pipeline.sources import Source
-from facesr.reporting.items import Item
+from facesr.reporting.items import SCORES, Item
 from facesr.reporting.published import read_published
 
-ROW_KEYS = ("dataset", "conventions", "method", "chosen", "scale")
+ROW_KEYS = ("dataset", "conventions", "method", "chosen", "scale", "condition")
 SCORING_STEPS = ("score", "recognise", "analyse")
+GROUPS = Item(kind="groups", title="Scores by group")
 
 
 class Plan:
@@ -31,6 +37,7 @@ class Plan:
         self.results = f"results/{self.experiment.name}"
         self.items = self.experiment.items
         self.jobs = Jobs()
+        self.listings: list[str] = []  # The tables about its pictures that the dataset offers.
         self._home = home
         self._sources: dict[str, Source] = {}
         self._scored: dict[str, PlannedRun] = {}
@@ -38,9 +45,11 @@ class Plan:
         self._reports: dict[str, Job] = {}
         self._runs_of: dict[str, list[PlannedRun]] = {}
         self._missing: dict[str, None] = {}
+        self._omitted: dict[str, None] = {}
+        self._outputs: Outputs = {}
 
-        self._runs(self.experiment.design({}), ("quality", "recognition"))
-        for name, item in self.experiment.items.items():
+        self._main = self._add_main_design()
+        for name, item in list(self.items.items()):
             with about(f"report item {name}"):
                 self._add_item(name, item)
         if not self._missing:
@@ -63,7 +72,7 @@ class Plan:
     def _shareable(self, item: Item) -> bool:
         if not item.maker.shows_faces:
             return True
-        sources = self._tested_and_training(self.experiment.design(item.design))
+        sources = self._tested_and_training(self.experiment.design(item))
         return all(source.dataset.shareable for source in sources)
 
     def _source(self, choice: Values) -> Source:
@@ -77,13 +86,38 @@ class Plan:
             raise InputError(f"training: two splits of {tested.name} would share people")
         return tested, training
 
-    def _runs(self, design: Design, needs: Collection[str]) -> list[PlannedRun] | None:
+    def _planner(self, design: Design) -> RunPlanner:
+        return RunPlanner(RolePlanner(design, *self._tested_and_training(design), self.jobs))
+
+    def _add_main_design(self) -> list[PlannedRun]:
+        """Plan the experiment's own design, and what is exchanged with other programs for it."""
+        planner = self._planner(self.experiment.design())
+        if self._runs(planner.design, ()) is None:
+            return []
+        self._outputs = find_outputs(planner, self.experiment.outputs)
+        self._reports |= export_jobs(planner)
+        tested = planner.roles.tested
+        if any(picture.group for picture in tested.pictures(planner.roles.split.probes)):
+            self.items = {**self.items, "groups": GROUPS} | self.items
+        for name, columns in tested.listings().items():
+            settings = {"dataset": tested.name, "settings": tested.dataset.plain()}
+            self._reports[f"{name}.csv"] = self.jobs.add(
+                "list_pictures", name, settings, stamp=columns
+            )
+            self.listings.append(name)
+        return self._runs(planner.design, SCORES, self._outputs) or []
+
+    def _runs(
+        self, design: Design, needs: Collection[str], outputs: Outputs | None = None
+    ) -> list[PlannedRun] | None:
         _check_unselected(design)
-        tested, training = self._tested_and_training(design)
+        self._omitted |= dict.fromkeys(_lacking(design))
+        planner = self._planner(design)
         try:
-            runs = RunPlanner(design, tested, training, self.jobs).runs(needs)
+            runs = planner.runs(needs, outputs or {})
         except MissingSetError:
-            self._missing |= dict.fromkeys(training.missing_sets() + tested.missing_sets())
+            sources = planner.roles.training, planner.roles.tested
+            self._missing |= dict.fromkeys(m for source in sources for m in source.missing_sets())
             return None
         for run in runs:
             if scores := {k: job for k, job in run.files.items() if job.step in SCORING_STEPS}:
@@ -97,18 +131,24 @@ class Plan:
         return runs
 
     def _add_item(self, name: str, item: Item) -> None:
-        if item.claims:
+        design, maker = self.experiment.design(item), item.maker
+        if item.claims or not maker.needs:
             runs = self._cited_runs(item)
         else:
-            runs = self._runs(self.experiment.design(item.design), item.maker.needs)
+            joined = maker.compares_methods and maker.takes_outputs
+            runs = self._runs(design, maker.needs, self._outputs if joined else None)
         # Without a recogniser there is nothing for some kinds to show, and they are left out.
-        if runs is not None and not (item.claims or any(run.files for run in runs)):
+        if runs is not None and maker.needs and not any(run.files for run in runs):
             del self.items[name]
         elif runs is not None:
             settings: Values = {"item": item.plain()}
             if item.maker.step == "tabulate":
                 folders = [self._home / "config/published", Path("config/published")]
                 settings["published"] = read_published(folders, item.published)
+                settings["omitted"] = " ".join(
+                    f"{METHODS[method].title} is left out; to add it, {remedy}."
+                    for method, remedy in _lacking(design).items()
+                )
             if item.kind == "sweep" and not _sweeps_something(runs):
                 raise InputError("a sweep needs a setting with several values")
             self._runs_of[name] = runs
@@ -129,21 +169,35 @@ class Plan:
 
     def _add_overviews(self) -> None:
         scored = list(self._scored.values())
-        faces = [job for job in self.jobs.values() if job.step == "register"]
+        files = [job for run in scored for job in run.files.values()]
+        used = ancestors([*files, *map(self.report, self.items)])
+        registered = [job for job in used if job.step == "register"]
+        faces = {"{dataset}/{role}".format(**job.settings): job for job in registered}
         record = {
             "config": self.experiment.model_dump(mode="json", exclude={"data"}, exclude_unset=True),
-            "methods": _distinct_settings(self.jobs, "method", ("upscale", "upscale_aligned")),
-            "recognisers": _distinct_settings(self.jobs, "recogniser", ("enrol",)),
-            "labels": ["{dataset}/{role}".format(**job.settings) for job in faces],
+            "methods": _distinct_settings(used, "method", ("upscale", "upscale_aligned")),
+            "recognisers": _distinct_settings(used, "recogniser", ("enrol",)),
+            "labels": list(faces),
         }
         reference = Path("results/reference", self.experiment.name)
         committed = (reference if reference.is_dir() else self._home / reference) / "summary.csv"
         folders = {"results": self.results, "reference": str(reference)}
+        page = {
+            "name": self.experiment.name,
+            "items": {
+                name: {"title": item.title, "caption": item.caption or item.maker.caption}
+                for name, item in self.items.items()
+            },
+            "jobs": dict(Counter(job.step for job in used)),
+        }
         for job in (
             self._reading(scored, "summarise", {}),
-            self._reading(scored, "plot_sweeps", {}),
-            self.jobs.add("record", "record", record, faces=faces),
-            self.jobs.add("verify", "verify", {"reference": str(committed)}),
+            self._reading(self._main, "plot_sweeps", {}),
+            self.jobs.add("record", "record", record, faces=[*faces.values()]),
+            self.jobs.add(
+                "verify", "verify", {"reference": str(committed), "omitted": [*self._omitted]}
+            ),
+            self.jobs.add("publish", "report", page),
             self.jobs.add("keep_reference", "reference", folders),
         ):
             self._reports[job.step] = job
@@ -158,6 +212,15 @@ class Plan:
         return self.jobs.add(step, step, settings | {"runs": described}, uses, files=list(places))
 
 
+def _lacking(design: Design) -> dict[str, str]:
+    """Return the methods that cannot run until an extra is installed, and how to install it."""
+    lacking = {name: how for name in design.methods if (how := METHODS.create(name).lacking)}
+    if len(lacking) == len(design.methods):
+        with about(f"method {design.methods[0]}"):
+            METHODS.create(design.methods[0]).check_installed()
+    return lacking
+
+
 def _check_unselected(design: Design) -> None:
     """Refuse mistakes even in the settings of methods and recognisers that are not run."""
     for name in design.method:
@@ -167,12 +230,13 @@ def _check_unselected(design: Design) -> None:
 
 
 def _sweeps_something(runs: list[PlannedRun]) -> bool:
-    variants = {(run.label["method"], digest(run.label["chosen"])) for run in runs}
+    labels = [run.label for run in runs]
+    variants = {(label["method"], digest(label["chosen"], label["condition"])) for label in labels}
     return len(variants) > len({method for method, _ in variants})
 
 
-def _distinct_settings(jobs: Jobs, kind: str, steps: Collection[str]) -> list[Values]:
+def _distinct_settings(jobs: list[Job], kind: str, steps: Collection[str]) -> list[Values]:
     """Return each method or recogniser that runs, with all of its settings."""
-    used = [job.settings for job in jobs.values() if job.step in steps]
+    used = [job.settings for job in jobs if job.step in steps]
     described = [{"name": each[kind]} | each["settings"] for each in used]
     return list({digest(each): each for each in described}.values())

@@ -13,6 +13,8 @@ from facesr.errors import exit_on_input_error
 
 # Jobs get the data folder from here, not from their settings, so that moving it reruns nothing.
 DATA_VARIABLE = "FACESR_DATA"
+# Likewise the files and modules that have the user's own methods, as JSON.
+METHODS_VARIABLE = "FACESR_METHODS"
 
 
 def data_folder() -> Path:
@@ -29,12 +31,18 @@ def run_job(job: Mapping[str, Any], files: Mapping[str, str | list[str]], log: s
     }
     with exit_on_input_error():
         try:
+            _include_own_methods()
             import_module(f"facesr.pipeline.steps.{job['step']}").run(**paths, **job["settings"])
         except Exception:
             with Path(log).open("a", encoding="utf-8") as file:
                 traceback.print_exc(file=file)
             raise
     _remove_other_versions(Path(log).parent, job["version"])
+
+
+def _include_own_methods() -> None:
+    for source in json.loads(os.environ.get(METHODS_VARIABLE, "[]")):
+        import_module("facesr.methods.plugins").include(source)
 
 
 def _remove_other_versions(folder: Path, version: str) -> None:

@@ -1,13 +1,17 @@
 """Planning the jobs that turn a dataset's pictures into registered faces."""
 
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from facesr.arrays import Shape
 from facesr.datasets import DATASETS
 from facesr.datasets.base import Picture, checksum
+from facesr.datasets.views import View
 from facesr.errors import InputError
-from facesr.pipeline.experiment import Values
+from facesr.pipeline.conditions import Values
+from facesr.pipeline.fingerprint import digest
 from facesr.pipeline.jobs import Job, Jobs
 
 # Every result builds on registered faces, so an upgrade of one of these outdates them all.
@@ -23,7 +27,8 @@ class Source:
         self.dataset = DATASETS.create(self.name, **settings)
         self._data, self._jobs = data, jobs
         self._pictures: dict[str, list[Picture]] = {}
-        self._faces: dict[tuple[str, int | None], Job] = {}
+        self._faces: dict[tuple[str, View], Job] = {}
+        self._stamps: dict[str, str] = {}
 
     def pictures(self, role: str) -> list[Picture]:
         if role not in self._pictures:
@@ -33,25 +38,41 @@ class Source:
     def missing_sets(self) -> list[str]:
         return self.dataset.missing_sets(self._data)
 
-    def faces(self, role: str, side: int | None) -> Job:
+    @cached_property
+    def shape(self) -> Shape:
+        return self.dataset.frame_shape(self._data)
+
+    @cached_property
+    def eye_distance(self) -> float | None:
+        return self.dataset.frame_eye_distance(self._data)
+
+    def listings(self) -> Values:
+        return self.dataset.listings(self._data)
+
+    def faces(self, role: str, view: View) -> Job:
         """Return the job that registers a role's pictures, and depends on no others."""
-        if (role, side) not in self._faces:
-            if not self.pictures(role):
-                raise InputError(f"dataset {self.name} has no pictures in the role {role}")
+        if (role, view) not in self._faces:
             settings = {"dataset": self.name, "settings": self.dataset.plain()}
             uses = [type(self.dataset).__module__]
+            self._faces[role, view] = self._jobs.add(
+                "register",
+                f"{self.name}-{role}",
+                settings | {"role": role, "view": view.plain()},
+                uses,
+                stamp=self._stamp(role),
+                ready=self._jobs.add("get_dataset", self.name, settings, uses),
+            )
+        return self._faces[role, view]
+
+    def _stamp(self, role: str) -> str:
+        if role not in self._stamps:
+            if not self.pictures(role):
+                raise InputError(f"dataset {self.name} has no pictures in the role {role}")
             coming = self.dataset.awaits_download(self._data)
             stamps = [_stamp(picture, coming) for picture in self.pictures(role)]
             _refuse_another_edition(self.pictures(role), [stamp[-1] for stamp in stamps])
-            self._faces[role, side] = self._jobs.add(
-                "register",
-                f"{self.name}-{role}",
-                settings | {"role": role, "side": side},
-                uses,
-                stamp=[stamps, [version(library) for library in NUMERICAL_LIBRARIES]],
-                ready=self._jobs.add("get_dataset", self.name, settings, uses),
-            )
-        return self._faces[role, side]
+            self._stamps[role] = digest(stamps, [version(name) for name in NUMERICAL_LIBRARIES])
+        return self._stamps[role]
 
 
 def _refuse_another_edition(pictures: list[Picture], checksums: list[Any]) -> None:
@@ -76,4 +97,4 @@ def _stamp(picture: Picture, coming: bool) -> list[Any]:
         content = checksum(picture.path)
     else:  # The licensed sets are too large to read on every run.
         content = (picture.path.stat().st_size, picture.path.stat().st_mtime_ns)
-    return [picture.name, picture.subject, picture.fold, points, content]
+    return [picture.name, picture.subject, picture.fold, picture.group, points, content]

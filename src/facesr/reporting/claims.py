@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from facesr.reporting.formats import Block, Cell
-from facesr.reporting.items import Claim, Item
+from facesr.reporting.items import ORIGINAL, Claim, Item
 from facesr.reporting.metrics import decimals, metric_title, scale_title
 from facesr.reporting.runs import Run, grouped
 from facesr.reporting.summary import estimates
@@ -31,7 +31,7 @@ NOTE = (
 
 def claims(runs: list[Run], item: Item, published: list[Any]) -> list[Block]:
     rows = [
-        _row(claim, source, rivals)
+        _row(claim, source, rivals + [r for r in runs if (r.item, r.method) == (source, ORIGINAL)])
         for claim in item.claims
         for source in claim.items
         for scale, rivals in grouped(

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 from facesr.arrays import Array, to_bytes
 from facesr.reporting.items import Item
-from facesr.reporting.metrics import scale_title
 from facesr.reporting.runs import Run, grouped
 from facesr.reporting.style import panels
 
@@ -16,23 +15,25 @@ ROWS = 8
 
 
 def side_by_side(runs: list[Run], item: Item) -> Figure:
-    """A few probes at each scale, by every method."""
-    scales = list(grouped(runs, lambda run: run.scale).values())
+    """A few probes at each scale and under each condition, by every method."""
+    scales = list(grouped(runs, lambda run: run.column).values())
     count = len(scales[0][0].faces("low"))
     each = min(max(ROWS // len(scales), 1), count)
     shown = spread_out(count, each * len(scales)).reshape(-1, each)
+    if len({run.scale for run in runs}) == 1:  # Conditions compare best on the same faces.
+        shown[:] = shown[0]
     has_truth = "truth" in runs[0].files
-    figure, axes = panels(shown.size, 1 + len(scales[0]) + has_truth, width=1.3, height=1.3)
+    figure, axes = panels(shown.size, 1 + max(map(len, scales)) + has_truth, width=1.3, height=1.3)
     for rivals, picks, rows in zip(scales, shown, np.split(axes, len(scales)), strict=True):
         titles = [run.title for run in rivals]
         columns = {"Input": rivals[0].faces("low")}
         columns |= {r.title if titles.count(r.title) == 1 else r.row: r.faces() for r in rivals}
         columns |= {"Original": rivals[0].faces("truth")} if has_truth else {}
         for row, pick in zip(rows, picks, strict=True):
-            row[0].set_ylabel(scale_title(rivals[0].dx, rivals[0].scale), fontsize=9)
-            for axis, faces in zip(row, columns.values(), strict=True):
-                show(axis, faces.images[pick])
-    for axis, title in zip(axes[0], columns, strict=True):
+            row[0].set_ylabel(rivals[0].column.replace(") ", ")\n"), fontsize=8)
+            for axis, faces in zip(row, columns.values(), strict=False):
+                show(axis, faces.images[pick], faces.region, faces.hidden)
+    for axis, title in zip(axes[0], columns, strict=False):
         axis.set_title(fill(title, 19), fontsize=8)
     return figure
 
@@ -42,6 +43,12 @@ def spread_out(count: int, wanted: int) -> Array:
     return np.linspace(0, count - 1, wanted).round().astype(int)
 
 
-def show(axis: Any, face: Array) -> None:
+def show(axis: Any, face: Array, region: Array | None = None, hidden: Array | None = None) -> None:
+    """Draw a face of any size, black outside the large one's `region` and red where `hidden`."""
+    if region is not None:
+        rows, columns = map(spread_out, region.shape, face.shape[:2])
+        face = np.where(region[rows][:, columns].T, face.T, 0).T
     axis.imshow(to_bytes(face), cmap="gray", vmin=0, vmax=255, interpolation="nearest")
+    if hidden is not None:
+        axis.imshow(hidden[..., None] * [1, 0, 0, 0.3], interpolation="nearest")
     axis.set(xticks=[], yticks=[])

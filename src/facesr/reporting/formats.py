@@ -1,9 +1,12 @@
-"""One table, written as Markdown, LaTeX and CSV."""
+"""One table, written as Markdown, LaTeX, HTML and CSV."""
 
+import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -29,7 +32,7 @@ class Block:
 
 def as_markdown(title: str, blocks: list[Block]) -> str:
     def escape(text: str) -> str:
-        return re.sub(r"([\\`*|<>\[\]]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(text.split()))
+        return re.sub(r"([\\`*|<>\[\]~$&]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(text.split()))
 
     lines = [f"# {escape(title)}"]
     for block in blocks:
@@ -50,6 +53,7 @@ _LATEX = {
     ord("<"): r"\textless{}",
     ord(">"): r"\textgreater{}",
     ord("|"): r"\textbar{}",
+    ord('"'): r"\texttt{\char34}",
     ord("±"): r"$\pm$",
 }
 
@@ -58,14 +62,12 @@ def as_latex(title: str, blocks: list[Block]) -> str:
     """Return a float for each block, for a document with the packages booktabs and adjustbox."""
 
     def escape(text: str) -> str:
-        return text.translate(_LATEX)
+        return " ".join(text.split()).translate(_LATEX)
 
     lines = [r"% Needs \usepackage{adjustbox,booktabs}"]
     for block in blocks:
         groups = [group for group, _ in block.columns]
-        spans = [
-            rf"\multicolumn{{{groups.count(g)}}}{{c}}{{{escape(g)}}}" for g in dict.fromkeys(groups)
-        ]
+        spans = [rf"\multicolumn{{{width}}}{{c}}{{{escape(g)}}}" for g, width in _spans(block)]
         head = [spans] * any(groups) + [[escape(name) for _, name in block.columns]]
         body = [_texts(row, escape, r"\textbf{{{}}}") for row in block.rows]
         lines += [
@@ -78,6 +80,29 @@ def as_latex(title: str, blocks: list[Block]) -> str:
             *(" & ".join(cells) + r" \\" for cells in body),
             r"\bottomrule\end{tabular}\end{adjustbox}",
             r"\end{table*}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def as_html(blocks: list[Block]) -> str:
+    """Return a figure for each block, as part of a page."""
+    lines = []
+    for block in blocks:
+        styles = [' class="figure"' * bool(group) for group, _ in block.columns]
+
+        def row(tag: str, texts: list[str], styles: list[str] = styles) -> str:
+            cells = (f"<{tag}{s}>{text}</{tag}>" for s, text in zip(styles, texts, strict=True))
+            return f"<tr>{''.join(cells)}</tr>"
+
+        spans = [f'<th colspan="{width}">{html.escape(g)}</th>' for g, width in _spans(block)]
+        lines += [
+            f"<figure><figcaption><b>{html.escape(block.source)}.</b> {html.escape(block.note)}",
+            '</figcaption><div class="wide"><table><thead>',
+            f"<tr>{''.join(spans)}</tr>" * any(styles),
+            row("th", [html.escape(name) for _, name in block.columns]),
+            "</thead><tbody>",
+            *(row("td", _texts(cells, html.escape, "<b>{}</b>")) for cells in block.rows),
+            "</tbody></table></div></figure>",
         ]
     return "\n".join(lines) + "\n"
 
@@ -101,6 +126,15 @@ def write_csv(path: Path, frame: pd.DataFrame) -> None:
     """Write `frame`, with an apostrophe before text that a spreadsheet would run as a formula."""
     safe = frame.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
     write_text(path, safe.to_csv(index=False, float_format="%.7g", lineterminator="\n"))
+
+
+def write_table(path: Path, columns: Mapping[str, Any]) -> None:
+    write_csv(path, pd.DataFrame(columns))
+
+
+def _spans(block: Block) -> list[tuple[str, int]]:
+    """Return each group of columns with its width."""
+    return [(group, len([*run])) for group, run in groupby(group for group, _ in block.columns)]
 
 
 def _flat(column: tuple[str, str]) -> str:

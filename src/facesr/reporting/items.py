@@ -1,6 +1,7 @@
 """The kinds of table and figure. Planning reads this, so their code is named, not imported."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple, Self
 
@@ -17,7 +18,7 @@ ORIGINAL = "original"
 
 # The metrics in each kind of score file.
 METRICS = {
-    "quality": ["psnr", "ssim", "texture_consistency"],
+    "quality": ["psnr", "ssim", "texture_consistency", "mse", "pooled_psnr"],
     "recognition": [f"{name}_{measure}" for name in RECOGNISERS for measure in ("rank1", "auc")],
     "neighbourhoods": [
         *("preserved_low", "preserved_high", "error_low", "error_high"),
@@ -30,8 +31,11 @@ class Maker(NamedTuple):
     step: str
     function: str
     needs: tuple[str, ...]  # The files of each run that it reads.
+    caption: str
     shows_faces: bool = False
     chooses_metrics: bool = False
+    compares_methods: bool = True  # If so, users' own methods join it.
+    takes_outputs: bool = True  # And so do other programs' results, if this too.
 
     @property
     def module(self) -> str:
@@ -41,20 +45,88 @@ class Maker(NamedTuple):
         return getattr(import_module(self.module), self.function.partition(".")[2])
 
 
+SCORES = ("quality", "recognition")
+table = partial(Maker, "tabulate")
+figure = partial(Maker, "plot")
+picture = partial(figure, shows_faces=True)
 KINDS = {
-    "quality": Maker("tabulate", "tables.quality", ("quality",), chooses_metrics=True),
-    "recognition": Maker("tabulate", "tables.recognition", ("recognition",)),
-    "differences": Maker(
-        "tabulate", "tables.differences", ("quality", "recognition"), chooses_metrics=True
+    "quality": table(
+        "tables.quality", ("quality",), "Against the originals.", chooses_metrics=True
     ),
-    "timing": Maker("tabulate", "tables.timing", ("faces",)),
-    "replication": Maker("tabulate", "tables.replication", ("quality",)),
-    "claims": Maker("tabulate", "claims.claims", ()),
-    "faces": Maker("plot", "faces.side_by_side", ("faces",), shows_faces=True),
-    "cmc": Maker("plot", "curves.cmc", ("recognition",)),
-    "sweep": Maker("plot", "curves.sweep", ("quality", "recognition"), chooses_metrics=True),
-    "neighbourhoods": Maker("plot", "curves.pairs", ("neighbourhoods",), chooses_metrics=True),
-    "spectra": Maker("plot", "spectra.spectra", ("faces", "quality"), shows_faces=True),
+    "recognition": table("tables.recognition", ("recognition",), "Against the gallery."),
+    "differences": table("tables.differences", SCORES, "Probe by probe.", chooses_metrics=True),
+    "robustness": table(
+        "tables.robustness", SCORES, "By the small faces' flaws.", chooses_metrics=True
+    ),
+    "groups": table(
+        "tables.groups", (*SCORES, "faces"), "By the probes' groups.", chooses_metrics=True
+    ),
+    "timing": table(
+        "tables.timing", ("faces",), "The time that upscaling takes.", takes_outputs=False
+    ),
+    "replication": table("tables.replication", ("quality",), "On the published benchmark's faces."),
+    "claims": table(
+        "claims.claims", (), "Each claim as a paired comparison.", compares_methods=False
+    ),
+    "faces": picture(
+        "faces.side_by_side",
+        ("faces",),
+        "Probes spaced evenly through the set, none chosen for its looks. Red pixels are masked.",
+    ),
+    "cmc": figure(
+        "curves.cmc", ("recognition",), "The share of probes whose subject is within each rank."
+    ),
+    "roc": figure("curves.roc", ("roc",), "Over all pairs of a probe and a face of the gallery."),
+    "sweep": figure(
+        "sweeps.sweep",
+        SCORES,
+        "Bands are 95% intervals of the change along a curve.",
+        chooses_metrics=True,
+        compares_methods=False,
+    ),
+    "neighbourhoods": figure(
+        "curves.pairs",
+        ("neighbourhoods",),
+        "Means over patches and probes.",
+        chooses_metrics=True,
+        compares_methods=False,
+    ),
+    "spectra": picture(
+        "spectra.spectra",
+        ("faces", "quality"),
+        "Faces with the histograms that LBP compares.",
+        compares_methods=False,
+    ),
+    "frames": picture(
+        "frames.frames",
+        ("photographs",),
+        "From a photograph to the shape-free frame, and back.",
+        compares_methods=False,
+    ),
+    "pyramid": picture(
+        "frames.pyramid",
+        ("faces",),
+        "Each level is the one before, blurred and halved.",
+        compares_methods=False,
+    ),
+    "sinusoids": figure(
+        "recovery.sinusoids",
+        (),
+        "Four sinusoids, and the 50 samples of 1,000 that are seen.",
+        compares_methods=False,
+    ),
+    "recovered_sinusoids": figure(
+        "recovery.recovered_sinusoids",
+        (),
+        "The signal from those 50 samples, under each prior.",
+        compares_methods=False,
+    ),
+    "sparsity": figure(
+        "recovery.sparsity",
+        ("codes",),
+        "The coefficients of all the probes' codes.",
+        compares_methods=False,
+    ),
 }
 
 
@@ -91,6 +163,7 @@ class Item(Settings):
 
     kind: str
     title: str
+    caption: str | None = Field(None, description="in place of its kind's usual one")
     design: dict[str, Any] = Field({}, description="where it departs from the experiment's")
     metrics: Several[str] = Field([], description="in place of its kind's usual ones")
     published: Several[str] = Field([], description="files of config/published to show with it")

@@ -2,6 +2,8 @@
 
 TITLES = {
     "psnr": "PSNR",
+    "pooled_psnr": "PSNR of the mean MSE",
+    "mse": "MSE",
     "ssim": "SSIM",
     "texture_consistency": "Texture",
     "rank1": "Rank-1",
@@ -26,11 +28,11 @@ def metric_title(metric: str) -> str:
 
 
 def axis_title(metric: str) -> str:
-    return metric_title(metric) + (" (dB)" if metric == "psnr" else "")
+    return metric_title(metric) + (" (dB)" if metric.endswith("psnr") else "")
 
 
 def decimals(metric: str) -> int:
-    return {"psnr": 2, "ssim": 4}.get(metric, 3)
+    return {"psnr": 2, "pooled_psnr": 2, "mse": 1, "ssim": 4}.get(metric, 3)
 
 
 def scale_title(dx: float | None, scale: float) -> str:

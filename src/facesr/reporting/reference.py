@@ -1,11 +1,14 @@
 """The committed copy of an experiment's results, and the comparison of a rerun with it."""
 
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from facesr.errors import InputError
+from facesr.methods import METHODS
 from facesr.storage import atomic
 
 KEYS = ["dataset", "conventions", "method", "settings", "scale", "metric"]
@@ -13,12 +16,14 @@ KEYS = ["dataset", "conventions", "method", "settings", "scale", "metric"]
 # DFD's k-means can turn such a flip into another codebook.
 TOLERANCES = {"psnr": 0.02, "rank1": 0.015, "dfd_rank1": 0.03, "dfd_auc": 0.015}
 DEFAULT_TOLERANCE = 0.002
+# In training a network such differences grow, and end in other weights.
+DEEP_FACTOR = 15
 
 
 def keep(files: list[Path], results: Path, reference: Path) -> None:
     """Replace the folder `reference` with these files and folders from `results`."""
     with atomic(reference) as copy:
-        for file in files:
+        for file in (file for file in files if file.suffix != ".html"):
             target = copy / file.relative_to(results)
             target.parent.mkdir(parents=True, exist_ok=True)
             if file.is_dir():
@@ -28,14 +33,20 @@ def keep(files: list[Path], results: Path, reference: Path) -> None:
         shutil.rmtree(reference, ignore_errors=True)
 
 
-def verify(summary: Path, reference: Path) -> str:
-    """Return a line of agreement, or refuse if a figure of `reference` is missing or differs."""
+def verify(summary: Path, reference: Path, omitted: Collection[str] = ()) -> str:
+    """Return a line of agreement, or refuse if a figure of `reference` is missing or differs.
+
+    The methods in `omitted` need an extra that is not installed, and are not expected.
+    """
     if not reference.is_file():
         raise InputError(f"{reference}: this experiment has no reference results")
     expected, measured = (pd.read_csv(path, keep_default_na=False) for path in (reference, summary))
+    expected = expected[~expected["method"].isin(omitted)]
     both = expected.merge(measured, "left", KEYS, suffixes=("_reference", "")).set_index(KEYS)
-    allowed = both.index.get_level_values("metric").map(_tolerance)
-    agrees = (both["value"] - both["value_reference"]).abs() <= allowed.to_numpy()
+    allowed = both.index.get_level_values("metric").map(_tolerance).to_numpy()
+    trained = [name in METHODS and METHODS[name].extra == "deep" for _, _, name, *_ in both.index]
+    allowed = np.where(trained, DEEP_FACTOR * allowed, allowed)
+    agrees = (both["value"] - both["value_reference"]).abs() <= allowed
     if not agrees.all():
         wrong = both.loc[~agrees, ["value_reference", "value"]].to_string(
             max_rows=40, na_rep="missing"

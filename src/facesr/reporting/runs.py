@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from facesr.evaluation.quality import pooled_psnr
 from facesr.faces import FaceSet
+from facesr.reporting.metrics import scale_title
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -24,17 +26,27 @@ class Run:
     dx: float | None  # Pixels between the eyes of the small face.
     recognisers: dict[str, str]  # Titles, by name.
     files: dict[str, Path]
-    values: dict[str, Any] = field(default_factory=dict)  # All of the method's settings.
+    values: dict[str, Any] = field(default_factory=dict)  # All settings, of the degradation too.
+    condition: dict[str, Any] = field(default_factory=dict)  # The flaws of the small faces.
     item: str = ""  # The table or figure that it belongs to, where claims cite several.
 
     @property
     def settings(self) -> str:
-        return " ".join(f"{key}={_brief(value)}" for key, value in self.chosen.items())
+        return _listed(self.chosen | self.condition)
+
+    @property
+    def flaws(self) -> str:
+        return _listed(self.condition)
+
+    @property
+    def column(self) -> str:
+        """The name of the small faces, which rival runs share."""
+        return f"{scale_title(self.dx, self.scale)} {self.flaws}".strip()
 
     @property
     def row(self) -> str:
         """The run's name in tables and legends."""
-        return f"{self.title} ({self.settings})" if self.chosen else self.title
+        return f"{self.title} ({_listed(self.chosen)})" if self.chosen else self.title
 
     @property
     def source(self) -> str:
@@ -55,15 +67,21 @@ class Run:
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
-        """The scores whose means are reported: in place of a rank, whether it is the first."""
-        metrics = self.scores.drop(columns="mse", errors="ignore")
-        ranks = [column for column in metrics if column.endswith("_rank")]
-        metrics[ranks] = (metrics[ranks] == 1).astype(float)
-        return metrics.rename(columns={rank: f"{rank}1" for rank in ranks})
+        return as_metrics(self.scores)
 
     def faces(self, which: str = "faces") -> FaceSet:
         """Return the upscaled faces, the `low` inputs or the `truth`."""
         return FaceSet.load(self.files[which])
+
+
+def as_metrics(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return the scores whose means are reported: in place of a rank, whether it is the first."""
+    metrics = scores.copy()
+    ranks = [column for column in metrics if column.endswith("_rank")]
+    metrics[ranks] = (metrics[ranks] == 1).astype(float).where(metrics[ranks].notna())
+    if "mse" in metrics:
+        metrics["pooled_psnr"] = pooled_psnr(metrics["mse"].to_numpy())
+    return metrics.rename(columns={rank: f"{rank}1" for rank in ranks})
 
 
 def load_runs(described: list[dict[str, Any]], files: list[Path]) -> list[Run]:
@@ -81,5 +99,8 @@ def grouped(runs: Iterable[Run], key: Callable[[Run], Key]) -> dict[Key, list[Ru
     return groups
 
 
-def _brief(value: Any) -> str:
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
+def _listed(settings: dict[str, Any]) -> str:
+    return " ".join(
+        f"{key}={value:.10g}" if isinstance(value, float) else f"{key}={value}"
+        for key, value in settings.items()
+    )

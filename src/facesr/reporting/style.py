@@ -38,6 +38,10 @@ def finish_curves(figure: Figure) -> Figure:
 
 
 def save_figure(figure: Figure, title: str, target: Path) -> None:
-    figure.suptitle(title, parse_math=False, wrap=True)
+    figure.suptitle(title, wrap=True)
+    # Names from users' files stay text, even between dollar signs. Tick labels are not theirs.
+    texts = [*figure.texts, *(text for legend in figure.legends for text in legend.texts)]
+    for text in texts + [part for axis in figure.axes for part in (axis.title, axis.yaxis.label)]:
+        text.set_text(text.get_text().replace("$", r"\$"))
     with atomic(target) as path:
         figure.savefig(path, dpi=110)

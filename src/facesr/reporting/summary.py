@@ -28,6 +28,8 @@ MAX_RIVALS = 40
 
 def estimates(metrics: pd.DataFrame) -> pd.DataFrame:
     """Return the mean and interval of each column of per-image `metrics`, as a row."""
+    if metrics.isna().any(axis=None):  # Strangers to the gallery have no rank.
+        return pd.concat([estimates(metrics[[name]].dropna()) for name in metrics])
     subjects = metrics.index.get_level_values("subject").to_numpy(str)
     values = mean_with_interval(metrics.to_numpy(float), subjects)
     return pd.DataFrame(values.T, index=metrics.columns, columns=ESTIMATE)
@@ -45,10 +47,10 @@ def summarise(runs: list[Run]) -> pd.DataFrame:
 
 
 def compare_all(runs: list[Run]) -> pd.DataFrame:
-    """Return every later run minus every earlier one of the same dataset and scale."""
+    """Return every later run minus every earlier one of the same dataset, scale and condition."""
     rows = [
         row | {"versus_method": first.method, "versus_settings": first.settings}
-        for rivals in grouped(runs, lambda run: (run.source, run.scale)).values()
+        for rivals in grouped(runs, lambda run: (run.source, run.column)).values()
         for (place, first), (_, second) in combinations(enumerate(rivals), 2)
         if place < MAX_RIVALS
         for row in _rows(second, difference(second, first))
@@ -66,4 +68,5 @@ def _rows(run: Run, estimated: pd.DataFrame) -> list[dict[str, Any]]:
     return [
         label | {"metric": metric, "images": len(run.scores)} | estimate
         for metric, estimate in estimated.to_dict("index").items()
+        if metric != "mse"  # pooled_psnr says the same.
     ]

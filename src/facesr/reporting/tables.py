@@ -6,9 +6,9 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from facesr.reporting.formats import Block, Cell
-from facesr.reporting.items import METRICS, ORIGINAL, Item
-from facesr.reporting.metrics import decimals, metric_title, scale_title
-from facesr.reporting.runs import Run, grouped
+from facesr.reporting.items import ORIGINAL, Item
+from facesr.reporting.metrics import decimals, metric_title
+from facesr.reporting.runs import Run, as_metrics, grouped
 from facesr.reporting.summary import difference, estimates
 
 Published = list[dict[str, Any]]
@@ -25,9 +25,9 @@ class Entry(NamedTuple):
 
 
 def quality(runs: list[Run], item: Item, published: Published) -> list[Block]:
-    metrics = item.metrics or METRICS["quality"]
+    metrics = _shown(runs, item.metrics or ["psnr", "ssim", "texture_consistency"])
     entries = [
-        Entry((run.row,), _scale(run), metric, _estimate(metric, *values))
+        Entry((run.row,), run.column, metric, _estimate(metric, *values))
         for run in runs
         for metric, *values in estimates(run.metrics[metrics]).itertuples()
     ]
@@ -36,7 +36,7 @@ def quality(runs: list[Run], item: Item, published: Published) -> list[Block]:
 
 
 def recognition(runs: list[Run], item: Item, published: Published) -> list[Block]:
-    heads, scales = ["Method", "Recogniser"], [_scale(r) for r in runs if r.method != ORIGINAL]
+    heads, scales = ["Method", "Recogniser"], [r.column for r in runs if r.method != ORIGINAL]
     recognisers = dict(runs[0].recognisers)
     if recognisers.keys() & {"dlib", "onnx"}:  # The published deep recogniser, to set beside ours.
         recognisers["vgg"] = "VGG-Face"
@@ -53,7 +53,7 @@ def recognition(runs: list[Run], item: Item, published: Published) -> list[Block
             if run.method == ORIGINAL:
                 ceiling += [Entry(row, scale, measure, cell) for scale in scales]
             else:
-                entries.append(Entry(row, _scale(run), measure, cell))
+                entries.append(Entry(row, run.column, measure, cell))
     measured = layout(_measured(runs), INTERVALS, heads, _with_best(entries) + ceiling)
     return [measured, *_published(published, runs, metrics, heads)]
 
@@ -63,8 +63,8 @@ def differences(runs: list[Run], item: Item, published: Published) -> list[Block
     upscaled = [run for run in runs if run.method != ORIGINAL]
     shown = item.metrics or ["psnr", *(f"{name}_rank1" for name in runs[0].recognisers)]
     entries = [
-        Entry((run.row,), _scale(run), metric, _difference(metric, *values))
-        for first, *others in grouped(upscaled, lambda run: run.scale).values()
+        Entry((run.row,), run.column, metric, _difference(metric, *values))
+        for first, *others in grouped(upscaled, lambda run: run.column).values()
         for run in others
         for metric, *values in difference(run, first).itertuples()
         if metric in shown
@@ -76,12 +76,45 @@ def differences(runs: list[Run], item: Item, published: Published) -> list[Block
     return [layout(_measured(runs), note, ["Method"], entries)]
 
 
+def robustness(runs: list[Run], item: Item, published: Published) -> list[Block]:
+    """A row for each condition and a column for each method, in a block for each metric."""
+    blocks = []
+    for metric in _shown(runs, item.metrics or ["psnr"]):
+        entries = [
+            Entry((run.column,), metric_title(metric), run.row, _estimate(metric, *values))
+            for run in runs
+            if run.method != ORIGINAL and metric in run.metrics
+            for _, *values in estimates(run.metrics[[metric]]).itertuples()
+        ]
+        blocks.append(layout(_measured(runs), INTERVALS, ["Small faces"], entries))
+    return blocks
+
+
+def groups(runs: list[Run], item: Item, published: Published) -> list[Block]:
+    """Each method's scores among the probes of each group, against the whole gallery."""
+    upscaled = [run for run in runs if run.method != ORIGINAL]
+    usual = ["psnr", "ssim", *(f"{name}_rank1" for name in runs[0].recognisers)]
+    probes, entries = upscaled[0].faces("truth"), []
+    for run in upscaled:
+        for group, scores in run.scores.groupby(probes.groups):
+            people = scores.index.get_level_values("subject").nunique()
+            row = run.row, str(group) or "(none)", f"{len(scores)} of {people} people"
+            entries += [
+                Entry(row, run.column, metric, _estimate(metric, *values))
+                for metric, *values in estimates(as_metrics(scores)).itertuples()
+                if metric in (item.metrics or usual)
+            ]
+    entries.sort(key=lambda entry: entry.row[1])
+    heads = ["Method", "Group", "Probes"]
+    return [layout(_measured(runs), INTERVALS, heads, _with_best(entries))]
+
+
 def timing(runs: list[Run], item: Item, published: Published) -> list[Block]:
     entries = []
     for run in runs:
         faces = run.faces()
         seconds = faces.seconds / len(faces)
-        entries.append(Entry((run.row,), _scale(run), "seconds", Cell(f"{seconds:.4f}", seconds)))
+        entries.append(Entry((run.row,), run.column, "seconds", Cell(f"{seconds:.4f}", seconds)))
     note = "CPU time for each face, on one core, with all probes in one batch and fitting apart."
     measured = layout(_measured(runs), note, ["Method"], entries)
     return [measured, *_published(published, runs, {"seconds": ((), "seconds")}, ["Method"])]
@@ -125,8 +158,8 @@ def _measured(runs: list[Run]) -> str:
     return f"Measured on {runs[0].source}"
 
 
-def _scale(run: Run) -> str:
-    return scale_title(run.dx, run.scale)
+def _shown(runs: list[Run], metrics: list[str]) -> list[str]:
+    return [metric for metric in metrics if any(metric in run.metrics for run in runs)]
 
 
 def _estimate(metric: str, value: float, low: float, high: float) -> Cell:
@@ -140,14 +173,14 @@ def _difference(metric: str, value: float, low: float, high: float) -> Cell:
 
 
 def _with_best(entries: list[Entry]) -> list[Entry]:
-    """Put the highest value of each column in bold, for each recogniser that has several rows."""
+    """Put the best value of each column in bold, among rows that differ in their first cell."""
     rivals: dict[tuple[Any, ...], list[Any]] = {}
     for entry in entries:
         rivals.setdefault((entry.row[1:], entry.scale, entry.metric), []).append(entry.cell.value)
     marked = []
     for row, scale, metric, cell in entries:
         values = rivals[row[1:], scale, metric]
-        best = len(values) > 1 and cell.value == max(values)
+        best = len(values) > 1 and cell.value == (min if metric == "mse" else max)(values)
         marked.append(Entry(row, scale, metric, Cell(cell.text, cell.value, best)))
     return marked
 
@@ -162,14 +195,14 @@ def _published(
 
     `metrics` gives, for each metric, the rest of its row's name and its column.
     """
-    scales = {round(run.dx, 6): _scale(run) for run in runs if run.dx}
+    scales = {round(run.dx, 6): run.column for run in runs if run.dx and not run.condition}
     rows = dict.fromkeys(name for run in runs for name in _published_names(run))
     blocks = []
     for table in published:
         printed, entries = _printed(table), []
         for row, dx, metric in filter(printed.__contains__, product(rows, scales, metrics)):
             (rest, column), value = metrics[metric], printed[row, dx, metric]
-            cell = Cell(f"{value:.{2 if metric == 'seconds' else 4}f}", value)
+            cell = Cell(f"{value:.{2 if metric in ('seconds', 'pooled_psnr') else 4}f}", value)
             entries.append(Entry((row, *rest), scales[dx], column, cell))
         if entries:
             note = "These are the authors' figures, from other data and other code."

@@ -50,21 +50,22 @@ class _State(NamedTuple):
     order: Array
 
 
-def lasso(atoms: Array, correlations: Array, penalty: float) -> Array:
+def lasso(atoms: Array, correlations: Array, penalty: float, gram: Array | None = None) -> Array:
     """Return, for each signal b, the code x that minimises ||b - x A||^2 / 2 + penalty ||x||_1.
 
     `atoms` is A, (atoms, pixels); `correlations` is b A^T, (signals, atoms), which callers often
     have more cheaply than b. Everything is in double precision: in single, which atoms enter the
-    support would depend on their order.
+    support would depend on their order. `gram` is A A^T, if the caller has it.
     """
     atoms = np.ascontiguousarray(atoms, dtype=np.float64)
     correlations = np.ascontiguousarray(correlations, dtype=np.float64)
     count = len(atoms)
     if not count:
         return correlations
-    worthwhile = count <= ATOMS_PER_SIGNAL * len(correlations)
-    use_gram = worthwhile and count**2 * atoms.itemsize <= MAX_GRAM_BYTES
-    gram = atoms @ atoms.T if use_gram else np.empty((0, 0))
+    if gram is None:
+        worthwhile = count <= ATOMS_PER_SIGNAL * len(correlations)
+        use_gram = worthwhile and count**2 * atoms.itemsize <= MAX_GRAM_BYTES
+        gram = atoms @ atoms.T if use_gram else np.empty((0, 0))
     return _solve_all(atoms, gram, correlations, float(penalty))
 
 

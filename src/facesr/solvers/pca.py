@@ -1,8 +1,13 @@
 """Principal components of centred rows."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from facesr.arrays import Array
+
+OVERSAMPLING, ROWS_AT_A_TIME = 1.25, 1024
 
 
 def principal_axes(centred: Array, variance: float = 1) -> tuple[Array, Array]:
@@ -32,3 +37,27 @@ def pca_transfer(low: Array, high: Array, variance: float) -> tuple[Array, Array
     mixes = (low - low_mean) @ axes.T / strengths**2
     matrix = axes.T @ (mixes.T @ (high - high_mean))
     return matrix, high_mean - low_mean @ matrix
+
+
+def streamed_axes(
+    centred: Callable[[slice | Array], Array], count: int, rank: int
+) -> tuple[Array, Array]:
+    """Return up to `rank` of the `principal_axes` of `count` rows, which `centred` gives in parts.
+
+    With few rows the result is exact. With more, the axes of a sample are improved by one pass
+    over all rows (Nyström's method), and memory does not grow with their number.
+    """
+    size = min(count, math.ceil(OVERSAMPLING * rank))
+    strengths, axes = principal_axes(centred(np.linspace(0, count - 1, size).astype(int)))
+    if size < count and len(axes):
+        axes = axes.astype(np.float32)
+        products, sketch = np.zeros((len(axes), len(axes))), np.zeros_like(axes)
+        for first in range(0, count, ROWS_AT_A_TIME):
+            rows = centred(slice(first, first + ROWS_AT_A_TIME)).astype(np.float32)
+            # Dividing by the strengths keeps `products` well conditioned.
+            codes = rows @ axes.T / strengths.astype(np.float32)
+            products += codes.T @ codes
+            sketch += codes.T @ rows
+        del axes
+        strengths, axes = principal_axes(np.linalg.inv(np.linalg.cholesky(products)) @ sketch)
+    return strengths[:rank], axes[:rank]

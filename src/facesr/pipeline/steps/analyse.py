@@ -4,7 +4,6 @@ from typing import Any
 import numpy as np
 
 from facesr.faces import FaceSet
-from facesr.imaging.colour import luma
 from facesr.methods.ne_hrm import NeighbourEmbeddingHRM
 from facesr.methods.neighbourhoods import measure_neighbourhoods
 from facesr.methods.task import Pairs
@@ -14,7 +13,7 @@ from facesr.storage import write_columns
 
 def run(models: Path, low: Path, truth: Path, scores: Path, settings: dict[str, Any]) -> None:
     probes, method = FaceSet.load(low), NeighbourEmbeddingHRM(**settings)
-    pairs = Pairs(luma(FaceSet.load(truth).images), luma(probes.images))
+    pairs = Pairs(FaceSet.load(truth).images, probes.images)
     columns = {"image": probes.names, "subject": probes.subjects}
     for model, own in models_by_fold(models, probes.folds):
         measures = measure_neighbourhoods(method, model.arrays, pairs[own], model.task)

@@ -25,7 +25,8 @@ def run(
         others, enlarged = FaceSet.load(examples), None
         if degradation:
             task = CONVENTIONS.create(conventions, degradation=degradation, shape=others.shape)
-            enlarged = to_bytes(task.interpolate(task.degradation(others.images)))
-        arrays = matcher.fit(Examples(others.images, others.subjects, enlarged))
-    features = matcher.describe(arrays, known.images, probes=False)
+            smooth = to_bytes(task.interpolate(task.degradation(others.images)))
+            enlarged = others.showing(smooth).cut_out
+        arrays = matcher.fit(Examples(others.cut_out, others.subjects, enlarged))
+    features = matcher.describe(arrays, known.cut_out, probes=False)
     save_archive(enrolled, {"subjects": known.subjects.tolist()}, arrays | {"gallery": features})

@@ -3,10 +3,12 @@ from typing import Any
 
 import numpy as np
 
+from facesr.arrays import Array
 from facesr.faces import FaceSet
 from facesr.imaging.degradation import Degradation
 from facesr.methods.model import fit
-from facesr.pipeline.folds import model_file
+from facesr.methods.task import Pairs
+from facesr.pipeline.folds import members, model_file
 from facesr.storage import atomic
 
 
@@ -17,6 +19,7 @@ def run(
     settings: dict[str, Any],
     degradation: dict[str, Any],
     conventions: str,
+    train_faces: int | None,
     validation: Path | None = None,
 ) -> None:
     """Write a model for each fold."""
@@ -26,10 +29,16 @@ def run(
         for fold in np.unique(training.folds):
             model = fit(
                 method,
-                training.images[training.folds == fold],
+                _faces(training, fold, train_faces),
                 Degradation(**degradation),
-                validation=held_out.images[held_out.folds == fold] if held_out else None,
+                validation=_faces(held_out, fold) if held_out else None,
+                region=training.region,
                 conventions=conventions,
                 **settings,
             )
             model.save(model_file(folder, fold))
+
+
+def _faces(faces: FaceSet, fold: int, count: int | None = None) -> Array | Pairs:
+    own = members(faces, fold, count)
+    return faces.images[own] if faces.small is None else Pairs(faces.images, faces.small)[own]

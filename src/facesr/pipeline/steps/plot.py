@@ -10,4 +10,5 @@ def run(
     figure: Path, item: dict[str, Any], runs: list[dict[str, Any]], files: list[Path] | None = None
 ) -> None:
     wanted, loaded = Item(**item), load_runs(runs, files or [])
-    save_figure(wanted.maker.load()(loaded, wanted), f"{wanted.title} ({loaded[0].source})", figure)
+    title = f"{wanted.title} ({loaded[0].source})" if loaded else wanted.title
+    save_figure(wanted.maker.load()(loaded, wanted), title, figure)

@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import Any
 
-from facesr.reporting.curves import draw_sweep, find_sweeps
 from facesr.reporting.runs import load_runs
 from facesr.reporting.style import save_figure
+from facesr.reporting.sweeps import draw_sweep, find_sweeps
 from facesr.storage import atomic
 
 

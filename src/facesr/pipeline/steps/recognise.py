@@ -3,19 +3,19 @@ from typing import Any
 
 import numpy as np
 
-from facesr.evaluation import RECOGNISERS
 from facesr.evaluation.identification import identification_scores
 from facesr.faces import FaceSet
-from facesr.storage import load_archive, write_columns
+from facesr.pipeline.gallery import look_up
+from facesr.storage import write_columns
 
 
 def run(
     enrolled: Path, faces: Path, scores: Path, recogniser: str, settings: dict[str, Any]
 ) -> None:
-    matcher, probes = RECOGNISERS.create(recogniser, **settings), FaceSet.load(faces)
-    header, arrays = load_archive(enrolled)
-    gallery = arrays.pop("gallery")
-    distances = matcher.distances(matcher.describe(arrays, probes.images, probes=True), gallery)
-    measures = identification_scores(distances, probes.subjects, np.array(header["subjects"]))
+    """Score the probes whose subject is in the gallery: in a closed set, all of them."""
+    probes = FaceSet.load(faces)
+    distances, gallery = look_up(probes, enrolled, recogniser, settings)
+    known = np.isin(probes.subjects, gallery)
+    measures = identification_scores(distances[known], probes.subjects[known], gallery)
     named = {f"{recogniser}_{measure}": values for measure, values in measures.items()}
-    write_columns(scores, {"image": probes.names, "subject": probes.subjects} | named)
+    write_columns(scores, {"image": probes.names[known], "subject": probes.subjects[known]} | named)

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from facesr.faces import FaceSet
+from facesr.faces import MIRRORED, FaceSet
 from facesr.storage import write_text
 
 
@@ -19,7 +19,7 @@ def run(faces: list[Path], record: Path, labels: list[str], **resolved: Any) -> 
     content = resolved | {
         "versions": {"python": platform.python_version()} | versions,
         "data": {
-            label: {"pictures": len(set(each.names)), "sha256": each.checksum}
+            label: {"pictures": len({name.removesuffix(MIRRORED) for name in each.names}), "sha256": each.checksum}
             for label, each in sets.items()
         },
     }

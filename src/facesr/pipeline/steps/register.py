@@ -4,40 +4,38 @@ from typing import Any
 
 import numpy as np
 
-from facesr.arrays import Array
 from facesr.datasets import DATASETS
 from facesr.datasets.base import checksum
-from facesr.faces import FaceSet
+from facesr.datasets.views import View
+from facesr.faces import MIRRORED, FaceSet
+from facesr.imaging.colour import stack_faces
 from facesr.pipeline.runner import data_folder
 
 
 def run(
-    ready: Path, faces: Path, dataset: str, settings: dict[str, Any], role: str, side: int | None
+    ready: Path,
+    faces: Path,
+    dataset: str,
+    settings: dict[str, Any],
+    role: str,
+    view: dict[str, Any],
 ) -> None:
-    """Write the faces in the dataset's frame or, given a `side`, as squares in their own pose."""
-    source = DATASETS.create(dataset, **settings)
+    source, seen = DATASETS.create(dataset, **settings), View(**view)
     source.obtain(data_folder())  # Again, in case the download was deleted since.
     pictures = source.pictures(data_folder(), role)
     distinct = {picture.name: picture for picture in pictures}  # Folds share pictures.
-    made = {
-        name: source.crop(each, side, role != "small_probe") if side else (source.face(each), None)
-        for name, each in distinct.items()
-    }
-    images, landmarks = zip(*(made[picture.name] for picture in pictures), strict=True)
+    made = {name: list(seen.faces(source, picture)) for name, picture in distinct.items()}
+    images, landmarks = zip(*(face for p in pictures for face in made[p.name]), strict=True)
     listing = "".join(f"{name} {checksum(picture.path)}\n" for name, picture in distinct.items())
+    endings = ["", MIRRORED][: 1 + seen.mirror]
     FaceSet(
-        _stack(images),
-        names=np.array([picture.name for picture in pictures]),
-        subjects=np.array([picture.subject for picture in pictures]),
-        folds=np.array([picture.fold for picture in pictures]),
+        stack_faces(images),
+        names=np.array([picture.name + ending for picture in pictures for ending in endings]),
+        subjects=np.repeat([picture.subject for picture in pictures], len(endings)),
+        folds=np.repeat([picture.fold for picture in pictures], len(endings)),
+        groups=np.repeat([picture.group for picture in pictures], len(endings)),
         checksum=sha256(listing.encode()).hexdigest(),
         shape=images[0].shape[:2],
-        landmarks=np.array(landmarks) if side else None,
+        landmarks=np.array(landmarks) if seen.side else None,
+        region=seen.region,
     ).save(faces)
-
-
-def _stack(faces: tuple[Array, ...]) -> Array:
-    """Stack the faces, all in colour if any is."""
-    if all(face.ndim == 2 for face in faces):
-        return np.array(faces)
-    return np.array([face if face.ndim == 3 else np.dstack([face] * 3) for face in faces])

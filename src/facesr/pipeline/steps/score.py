@@ -6,6 +6,6 @@ from facesr.storage import write_columns
 
 
 def run(faces: Path, truth: Path, scores: Path) -> None:
-    upscaled = FaceSet.load(faces)
-    measures = quality_scores(upscaled.images, FaceSet.load(truth).images)
+    upscaled, originals = FaceSet.load(faces), FaceSet.load(truth)
+    measures = quality_scores(upscaled.images, originals.images, originals.region)
     write_columns(scores, {"image": upscaled.names, "subject": upscaled.subjects} | measures)

@@ -34,6 +34,6 @@ def run(
         if not seconds:
             model.upscale(probes.images[:1])  # Loads compiled code, which is not to be timed.
         start = time.process_time()
-        large[own] = to_bytes(model.upscale(probes.images[own]))
+        large[own] = to_bytes(model.upscale(probes.images[own], probes.hidden))
         seconds += time.process_time() - start
     probes.showing(large, seconds).save(faces)

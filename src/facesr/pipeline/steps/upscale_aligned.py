@@ -9,6 +9,7 @@ from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.model import Model
 from facesr.methods.wild import AlignedDictionary
+from facesr.pipeline.folds import members
 
 
 def run(
@@ -19,17 +20,21 @@ def run(
     settings: dict[str, Any],
     degradation: dict[str, Any],
     conventions: str,
+    train_faces: int | None,
 ) -> None:
     """Fit the method anew for each probe, on training faces warped to the probe's landmarks."""
     training, probes = FaceSet.load(train), FaceSet.load(low)
     assert training.landmarks is not None
     assert probes.landmarks is not None
-    dictionary = AlignedDictionary(training.images, training.landmarks)
+    some = members(training, 0, train_faces)
+    dictionary = AlignedDictionary(training.images[some], training.landmarks[some])
     variant = METHODS.create(method, **settings)
     task = CONVENTIONS.create(conventions, degradation=degradation, shape=probes.shape)
     start = time.process_time()
     large = [
-        Model(method, variant, task, dictionary.fit(variant, task, landmarks)).upscale(face[None])
+        Model(method, variant, task, dictionary.fit(variant, task, landmarks)).upscale(
+            face[None], probes.hidden
+        )
         for face, landmarks in zip(probes.images, probes.landmarks, strict=True)
     ]
     probes.showing(to_bytes(np.vstack(large)), time.process_time() - start).save(faces)

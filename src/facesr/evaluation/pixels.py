@@ -1,0 +1,16 @@
+from facesr.arrays import Array, Arrays, as_rows
+from facesr.evaluation.cosine import cosine_distances
+from facesr.evaluation.recogniser import Recogniser
+from facesr.imaging.colour import grey_levels
+
+
+class PixelCosine(Recogniser):
+    """The normalised cosine distance between faces' pixels (SSR2, section 4.7)."""
+
+    title = "Normalised cosine"
+
+    def describe(self, arrays: Arrays, faces: Array, probes: bool) -> Array:
+        return as_rows(grey_levels(faces)).astype("uint8")
+
+    def distances(self, probes: Array, gallery: Array) -> Array:
+        return cosine_distances(probes, gallery)

@@ -1,0 +1,82 @@
+"""The conditions under which small faces are made, for the probes and for training."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from facesr.errors import InputError, about, unknown
+from facesr.imaging.degradation import Degradation
+from facesr.imaging.occlusion import Occlusion
+from facesr.settings import as_list
+
+Values = dict[str, Any]
+
+MAX_SWEEP = 1000
+# What may differ between training and test; the geometry may not.
+FLAWS = ("blur", "noise", "jpeg", "landmark_error")
+
+
+class Capture(Degradation):
+    """A degradation, and what befalls the face before it."""
+
+    landmark_error: float = Field(0, ge=0, le=20, description="a deviation, in large pixels")
+    occlusion: Occlusion = "none"
+
+    @property
+    def degradation(self) -> Degradation:
+        return Degradation(**self.model_dump(include=set(Degradation.model_fields)))
+
+
+class Condition(NamedTuple):
+    """One column of a table."""
+
+    probes: Capture
+    training: Capture
+    swept: tuple[str, ...] = ()
+
+    @property
+    def values(self) -> Values:
+        return self.probes.model_dump(mode="json", exclude={"scale"})
+
+    @property
+    def label(self) -> Values:
+        """What sets this condition apart from a clean one."""
+        flawed = self.probes.model_dump(include={*FLAWS, "occlusion"}, exclude_defaults=True)
+        label = {key: value for key, value in self.values.items() if key in (*flawed, *self.swept)}
+        trained = self.training.model_dump(include=set(FLAWS))
+        return label | {f"training_{k}": v for k, v in trained.items() if v != self.values[k]}
+
+    @property
+    def folder(self) -> str:
+        parts = (f"{key}={value}" for key, value in self.label.items())
+        return "_".join([f"x{self.probes.scale:.3g}", *parts])
+
+
+def combinations(settings: Values) -> list[Values]:
+    """Return the settings once for each combination of the values that they list."""
+    axes = {key: as_list(value) for key, value in settings.items()}
+    if empty := [key for key, values in axes.items() if not values]:
+        raise InputError(f"{empty[0]} has no value")
+    if (count := prod(map(len, axes.values()))) > MAX_SWEEP:
+        raise InputError(f"a sweep of {count} variants is over the limit, {MAX_SWEEP}")
+    points = product(*([None if v == "null" else v for v in values] for values in axes.values()))
+    return [dict(zip(axes, point, strict=True)) for point in points]
+
+
+def conditions(scales: list[float], settings: Values, training: Values) -> Iterator[Condition]:
+    """Training faces are made like the probes, but for `training`, and are never occluded."""
+    with about("training_degradation"):
+        for key in training.keys() - FLAWS:
+            raise unknown("setting", key, FLAWS)
+        changes = combinations(training)
+    with about("degradation"):
+        if "scale" in settings:
+            raise InputError("the scale is set with scales=...")
+        points = combinations(settings)
+        swept = tuple(k for k in ("kernel", "rounded", "seed") if len(as_list(settings.get(k))) > 1)
+        for scale, point, change in product(scales, points, changes):
+            probes = Capture(scale, **point)
+            yield Condition(probes, probes.but(**change, occlusion="none"), swept)

@@ -1,0 +1,21 @@
+"""Comparing probes with a gallery that the step `enrol` has described."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from facesr.arrays import Array
+from facesr.evaluation import RECOGNISERS
+from facesr.faces import FaceSet
+from facesr.storage import load_archive
+
+
+def look_up(
+    probes: FaceSet, enrolled: Path, recogniser: str, settings: dict[str, Any]
+) -> tuple[Array, Array]:
+    """Return the (probes, gallery) distances, and the gallery's subjects."""
+    matcher, (header, arrays) = RECOGNISERS.create(recogniser, **settings), load_archive(enrolled)
+    gallery = arrays.pop("gallery")
+    features = matcher.describe(arrays, probes.cut_out, probes=True)
+    return matcher.distances(features, gallery), np.array(header["subjects"])

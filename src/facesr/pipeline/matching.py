@@ -1,0 +1,60 @@
+"""Planning the jobs that look upscaled faces up in the gallery."""
+
+from functools import cached_property
+from pathlib import Path
+
+from facesr.datasets.base import checksum
+from facesr.errors import about
+from facesr.evaluation import RECOGNISERS
+from facesr.methods import CONVENTIONS
+from facesr.pipeline.conditions import Capture, Values
+from facesr.pipeline.jobs import Job
+from facesr.pipeline.roles import RolePlanner, tag
+
+
+class MatchPlanner:
+    def __init__(self, roles: RolePlanner) -> None:
+        self._roles, design = roles, roles.design
+        self.recognisers = {
+            name: RECOGNISERS.create(name, **design.recogniser.get(name, {}))
+            for name in (design.recognisers if roles.split.gallery else ())
+        }
+
+    def matches(
+        self, step: str, method: str, faces: Job, training: Capture | None
+    ) -> dict[str, Job]:
+        """Return a job of `step` for each recogniser. The original probes have no `training`."""
+        jobs, conventions, found = self._roles.jobs, self._roles.design.conventions, {}
+        for name, recogniser in self.recognisers.items():
+            if recogniser.cross_resolution and method != "bicubic":
+                continue
+            settings = {"recogniser": name, "settings": recogniser.plain()}
+            uses = [type(recogniser).__module__]
+            probes: Values = {}
+            if training and recogniser.cross_resolution:  # It learns from faces like its probes.
+                probes = {"degradation": training.degradation.plain(), "conventions": conventions}
+                uses.append(CONVENTIONS[conventions].__module__)
+            enrolled = jobs.add(
+                "enrol",
+                name,
+                settings | probes,
+                uses,
+                stamp=self._files[name],
+                gallery=self._roles.gallery(),
+                examples=self._roles.examples() if recogniser.learns else None,
+            )
+            label = f"{tag(method, training)}-{name}"
+            found[name] = jobs.add(step, label, settings, uses, enrolled=enrolled, faces=faces)
+        return found
+
+    @cached_property
+    def _files(self) -> dict[str, list[str]]:
+        """Check each recogniser, once, and return the checksums of the files that it reads."""
+        files = {}
+        for name, recogniser in self.recognisers.items():
+            with about(f"recogniser {name}"):
+                recogniser.check()
+                files[name] = [
+                    checksum(value) for _, value in recogniser if isinstance(value, Path)
+                ]
+        return files

@@ -1,0 +1,11 @@
+from pathlib import Path
+from typing import Any
+
+from facesr.datasets import DATASETS
+from facesr.pipeline.runner import data_folder
+from facesr.reporting.formats import write_table
+
+
+def run(listing: Path, dataset: str, settings: dict[str, Any]) -> None:
+    tables = DATASETS.create(dataset, **settings).listings(data_folder())
+    write_table(listing, tables[listing.stem])
