@@ -35,15 +35,16 @@ def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:
     text = read_text(path)
     declared = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)  # Excel's own convention.
     for separator in declared[1] if declared else ",;\t|":
-        lines = _lines(path, text, separator)
+        lines = _lines(path, text + "\n\n", separator)
         for _, cells in islice(lines, 50):
             header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
             if any(header) and set(columns) <= set(header):
-                rows = {line: row for line, row in lines if any(row) and row != cells}
+                rows = dict(lines)
                 _refuse_ambiguity(path, header, rows)
                 return {
                     line: dict(zip(header, row + [""] * len(header), strict=False))
                     for line, row in rows.items()
+                    if any(row) and row != cells
                 }
     raise InputError(f"{path}: no header with the columns {', '.join(columns)}")
 
@@ -72,6 +73,9 @@ def _refuse_ambiguity(path: Path, header: list[str], rows: dict[int, list[str]])
     named = sorted(filter(None, header))
     if repeated := [name for name, after in pairwise(named) if name == after]:
         raise InputError(f"{path}: two columns are called {repeated[0]}")
+    # The text ends in an empty line, unless a quotation has swallowed it with the rows before.
+    if rows and rows[max(rows)]:
+        raise InputError(f"{path}, line {max(rows)}: a quotation mark is left open")
     if long := [str(line) for line, row in rows.items() if any(row[len(header) :])]:
         raise InputError(
             f"{path}, line {', '.join(long[:20])}: more cells than the header has. "
