@@ -1,6 +1,5 @@
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -113,7 +112,7 @@ def _cast(roster: Roster, split: Split) -> tuple[list[Entry], dict[Entry, str]]:
         | {entry: "in no person's subfolder" for entry in roster.accepted if not entry.subject}
         | dict.fromkeys(strangers(roles), "its subject has no usable picture in the gallery")
     )
-    cast = [replace(entry, role=roles[entry]) for entry in owned if entry not in rejected]
+    cast = [e.settled(roles[e], e.landmarks) for e in owned if e not in rejected]
     return cast, dict(sorted(rejected.items(), key=lambda item: item[0].path))
 
 

@@ -37,6 +37,9 @@ class Entry:
     landmarks: Array | None = None
     line: int = 0  # In the manifest, if there is one.
 
+    def settled(self, role: str, landmarks: Array | None) -> "Entry":
+        return Entry(self.path, self.subject, role, self.group, landmarks, self.line)
+
     def __str__(self) -> str:
         return f"line {self.line} ({self.path})" if self.line else self.path
 

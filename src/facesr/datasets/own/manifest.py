@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from facesr.arrays import Array
 from facesr.datasets.own.entry import SIDES, Entry, fold, refuse_too_many, role_named, spellings
@@ -22,6 +23,7 @@ T = TypeVar("T")
 ANCHORS = [f"{part}_{axis}" for part in ("left_eye", "right_eye", "mouth") for axis in "xy"]
 OPTIONAL = ["role", "group", "points", *ANCHORS]
 LARGEST_FILE = 2**30
+PLAIN_NUMBERS = TypeAdapter(list[FiniteFloat])  # Quicker at reading them than NumPy.
 # A spreadsheet would run a cell that starts so, unless an apostrophe comes first.
 GUARDED = re.compile(r"'+[=+\-@]")
 
@@ -36,9 +38,10 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
     with about(path):
         _check_header(header)
     role_column = "role" if "role" in header else "split"
-    used = ["path", "subject", role_column, "group", "points", *ANCHORS]
+    blank = dict.fromkeys([role_column, *OPTIONAL], "")
     rows = {
-        line: {name: _unguarded(row.get(name, "")) for name in used} for line, row in table.items()
+        line: blank | {name: _unguarded(cell) for name, cell in row.items()}
+        for line, row in table.items()
     }
     subjects, groups = (spellings(row[c] for row in rows.values()) for c in ("subject", "group"))
     locate, role_in = locator(str(path.parent.resolve())), cache(_role)
@@ -124,7 +127,7 @@ def _landmarks(row: dict[str, str]) -> Array | None:
 
 def _numbers(cell: str) -> Array:
     """Read plain numbers at once, and leave to `number` only the cells that need its care."""
-    with suppress(ValueError):
-        if "_" not in cell and np.isfinite(values := np.array(cell.split(), float)).all():
-            return values
+    if "_" not in cell:
+        with suppress(ValidationError):
+            return np.array(PLAIN_NUMBERS.validate_python(cell.split()), float)
     return np.array([number(word) for word in cell.split()])

@@ -1,7 +1,6 @@
 """Sorting a dataset's pictures into the accepted, the rejected and the faulty."""
 
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from facesr.arrays import Shape
@@ -46,7 +45,7 @@ class Roster:
                 self.leaks.append(f"{original} and {copy} are the same picture, {conflict}")
         self.refuse(bad_rows and bad_rows + self.leaks)
         self.accepted = [
-            entry if aligned else replace(entry, landmarks=found[entry].landmarks)
+            entry if aligned else entry.settled(entry.role, found[entry].landmarks)
             for entry in sorted(sound, key=lambda entry: entry.path)
             if entry not in self.rejected
         ]
