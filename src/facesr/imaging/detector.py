@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from facesr.arrays import Array
 from facesr.errors import InputError
@@ -14,6 +15,8 @@ from facesr.imaging.landmarks import anchors
 from facesr.imaging.registration import warp
 
 HEAD_WIDTH = 128  # Pixels. The detector misses faces under about 80 wide.
+# Pictures are enlarged by up to this factor, and to this size, before they are searched.
+MOST_ENLARGEMENT, MOST_SEARCHED = 6, 36_000_000
 
 
 def dlib_weights(name: str) -> str:
@@ -46,6 +49,21 @@ def detect_landmarks(image: Array, near: tuple[float, float] | None = None) -> A
             if near is None or math.dist(centre, near) < 0.45 * box.width():
                 return _landmarks_in(image, box)
     return None
+
+
+def detect_faces(image: Array) -> list[Array]:
+    """Return the (68, 2) landmarks of every face, however small the picture, from left to right."""
+    detector, _ = _models()
+    height, width = image.shape[:2]
+    factor = min(max(math.isqrt(MOST_SEARCHED // (height * width)), 1), MOST_ENLARGEMENT)
+    size = width * factor, height * factor
+    view = np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BICUBIC))
+    faces = [(_landmarks_in(view, box) + 0.5) / factor - 0.5 for box in detector.run(view, 0, 0)[0]]
+    # A face cut off by the picture's edge may have an eye or its mouth outside.
+    whole = [
+        f for f in faces if (anchors(f) >= 0).all() and (anchors(f) < (width - 1, height - 1)).all()
+    ]
+    return sorted(whole, key=lambda face: face[:, 0].mean())
 
 
 def landmarks_of_head(image: Array, box: Array, eyes: Array) -> Array:

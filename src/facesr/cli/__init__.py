@@ -7,6 +7,7 @@ import re
 import sys
 from pathlib import Path
 
+from facesr.cli import enhance
 from facesr.errors import exit_on_input_error
 
 RUN_HELP = """\
@@ -32,6 +33,15 @@ def main() -> None:
         description=RUN_HELP,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    enhance.add_options(
+        commands.add_parser(
+            "enhance",
+            help="enlarge a photograph and add detail to its faces",
+            usage="facesr enhance PICTURE ... [--eyes X,Y X,Y --mouth X,Y] [-o OUTPUT] [options]",
+            description=enhance.HELP,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    )
     commands.add_parser("methods", help="list the methods and their settings")
     landmarks = commands.add_parser("landmarks", help="remake a dataset's landmarks with dlib")
     landmarks.add_argument("dataset", choices=["orl", "lfw", "lfw-small"])
@@ -41,7 +51,9 @@ def main() -> None:
         if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):
             os.execv(sys.executable, snakemake_command(arguments[1:]))
         options = parser.parse_args(arguments)
-        if options.command == "methods":
+        if options.command == "enhance":
+            enhance.run(options)
+        elif options.command == "methods":
             list_methods()
         else:
             write_landmarks(options.dataset, options.output)
@@ -49,7 +61,7 @@ def main() -> None:
 
 def workflow_folder() -> Path:
     """Return where the Snakefile is: inside the package in a wheel, above it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
 
 

@@ -1,0 +1,105 @@
+"""Score `facesr enhance` against bicubic, on whole LFW photographs that were shrunk and saved.
+
+python benchmarks/enhance.py --role validation_probe --count 30 --set overlap=2    to choose
+python benchmarks/enhance.py --conditions clean jpeg                               to report
+"""
+
+import argparse
+import time
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from PIL import Image
+from skimage.draw import polygon2mask
+from skimage.morphology import convex_hull_image
+
+from facesr.datasets import DATASETS
+from facesr.enhancing.enhancement import Enhancer
+from facesr.enhancing.options import Options
+from facesr.enhancing.points import Points
+from facesr.imaging.colour import luma
+from facesr.imaging.landmarks import anchors
+from facesr.pipeline.runner import data_folder
+
+# In all but the first, each of the three points is half a pixel off.
+CONDITIONS = {
+    "clean": {},
+    "jpeg": {"quality": 50},
+    "jpeg_as_png": {"quality": 50, "as_png": True},
+    "noisy": {"noise": 8},
+    "dark_noisy_jpeg": {"contrast": 0.35, "noise": 5, "quality": 75},
+    "aliased": {"kernel": Image.Resampling.BOX},
+}
+
+
+def save_small(truth, scale, path, random, quality=None, as_png=False, noise=0, kernel=3):
+    small = np.asarray(Image.fromarray(truth).resize((len(truth) // scale,) * 2, kernel))
+    small = small + random.normal(0, noise, (*small.shape[:2], 1))
+    image = Image.fromarray(small.round().clip(0, 255).astype(np.uint8))
+    if as_png:
+        image.save(compressed := BytesIO(), "JPEG", quality=quality)
+        image = Image.open(compressed)
+    image.save(path, "JPEG" if quality and not as_png else "PNG", quality=quality)
+
+
+def measure(enhancer, photograph, landmarks, condition, path, random):
+    """Return the eye distance, and the PSNR of bicubic and of the result within the 68 points."""
+    scale, settings = round(enhancer.options.scale), dict(CONDITIONS[condition])
+    side = len(photograph) // scale * scale
+    truth = (photograph[:side, :side] * settings.pop("contrast", 1.0)).round().astype(np.uint8)
+    save_small(truth, scale, path, random, **settings)
+    points = (anchors(landmarks) + 0.5) / scale - 0.5
+    distance, angles = np.hypot(*points[1] - points[0]), random.uniform(0, 2 * np.pi, 3)
+    points += (condition != "clean") * 0.5 * np.c_[np.cos(angles), np.sin(angles)]
+    result = enhancer(path, [Points.of(points)]).picture
+    bicubic = Image.open(path).resize((side, side), Image.Resampling.BICUBIC)
+    face = convex_hull_image(polygon2mask((side, side), landmarks[np.r_[:17, 26:16:-1], ::-1]))
+    errors = luma(np.array([bicubic, result], float) - truth)[:, face]
+    return distance, *10 * np.log10(255**2 / np.mean(errors**2, axis=1))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--role", default="probe")
+    parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--scales", type=int, nargs="+", default=[5, 4, 3])
+    parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=CONDITIONS)
+    parser.add_argument("--faces", default="orl")
+    parser.add_argument("--method")
+    parser.add_argument("--set", nargs="+", default=[], metavar="SETTING=VALUE")
+    asked = parser.parse_args()
+    lfw, data = DATASETS.create("lfw"), data_folder()
+    lfw.obtain(data)
+    pictures = lfw.pictures(data, asked.role)
+    sample = np.random.default_rng(0).permutation(len(pictures))[: asked.count]
+    settings = dict(pair.split("=", 1) for pair in asked.set)
+    options = Options(method=asked.method, settings=settings, faces=asked.faces)
+    print("| Input | Eyes, px | Bicubic, dB | Result, dB | Gain | Better | Worst | s a face |")
+    print("|---" * 8 + "|")
+    with TemporaryDirectory() as folder:
+        for condition in asked.conditions:
+            for scale in asked.scales:
+                enhancer, start = Enhancer(options.but(scale=scale)), time.process_time()
+                path, rows = Path(folder, "small"), []
+                for i in sample:
+                    photograph, random = lfw.read(pictures[i]), np.random.default_rng(i)
+                    rows.append(
+                        measure(
+                            enhancer, photograph, pictures[i].landmarks, condition, path, random
+                        )
+                    )
+                distance, bicubic, result = np.transpose(rows)
+                gains, seconds = result - bicubic, (time.process_time() - start) / len(sample)
+                print(
+                    f"| {condition} | {distance.mean():.1f} | {bicubic.mean():.2f} "
+                    f"| {result.mean():.2f} "
+                    f"| {gains.mean():+.2f} ± {1.96 * gains.std(ddof=1) / len(gains) ** 0.5:.2f} "
+                    f"| {np.mean(gains > 0):.0%} | {gains.min():+.2f} | {seconds:.2f} |",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""Listing the pictures that files and folders stand for."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from facesr.datasets.own.folder import LITTER, SUFFIXES
+from facesr.enhancing import point_files
+
+
+@dataclass
+class Inputs:
+    """Everything that was named or found is in one of these."""
+
+    pictures: dict[Path, Path] = field(default_factory=dict)  # To their names within the output.
+    passed_over: list[Path] = field(default_factory=list)  # In a folder, and no picture by name.
+    problems: list[str] = field(default_factory=list)
+
+
+def list_inputs(paths: list[Path], skipped: list[Path]) -> Inputs:
+    """Search folders to any depth, but for the `skipped` files and folders within them."""
+    inputs, real = Inputs(), {os.path.realpath(path) for path in skipped}
+    for path in paths:
+        if not os.path.isdir(path):  # noqa: PTH112 (This never raises.)
+            inputs.pictures.setdefault(path, Path(path.name))
+        elif found := _walk(path, real, inputs):
+            inputs.pictures |= {file: file.relative_to(path) for file in found}
+        else:
+            inputs.problems.append(f"{path}: holds no pictures")
+    return inputs
+
+
+def _walk(root: Path, skipped: set[str], inputs: Inputs) -> list[Path]:
+    def complain(error: OSError) -> None:
+        inputs.problems.append(f"{error.filename}: {error.strerror}")
+
+    def wanted(path: Path) -> bool:
+        is_litter = path.name[0] == "." or path.name in LITTER
+        return not is_litter and os.path.realpath(path) not in skipped
+
+    pictures = []
+    for folder, subfolders, files in os.walk(root, onerror=complain):
+        subfolders[:] = sorted(name for name in subfolders if wanted(Path(folder, name)))
+        links = [name for name in subfolders if Path(folder, name).is_symlink()]
+        inputs.passed_over += [Path(folder, name) for name in links]  # They may lead in a circle.
+        for file in filter(wanted, (Path(folder, name) for name in sorted(files))):
+            if file.suffix.lower() in SUFFIXES:
+                pictures.append(file)
+            elif file.suffix.lower() not in point_files.SUFFIXES:
+                inputs.passed_over.append(file)
+    return pictures

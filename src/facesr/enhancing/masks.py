@@ -1,0 +1,54 @@
+"""Occlusion masks: reading one, and wiping out what it hides."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facesr.arrays import Array, Shape, to_bytes
+from facesr.errors import InputError
+from facesr.imaging.colour import luma
+from facesr.imaging.patches import Box
+from facesr.imaging.reading import read_photo
+from facesr.storage import PathLike
+
+MAX_FILLED = 2_000_000  # Pixels in the rectangle around what is hidden of one face.
+
+
+def read_mask(mask: PathLike | ArrayLike, shape: Shape) -> Array:
+    """Return where a mask is white or True; if it has transparent parts, where it is painted."""
+    if isinstance(mask, str | os.PathLike):
+        name, photo = f"the mask {mask}", read_photo(Path(mask))
+        values = luma(photo.pixels[None])[0] if photo.opacity is None else photo.opacity
+    else:
+        name, values = "the mask", np.asarray(mask)
+    if values.shape != shape:
+        sizes = (" by ".join(map(str, each[::-1])) for each in (values.shape, shape))
+        raise InputError("{} is {}, but the picture is {}".format(name, *sizes))
+    return values > values.max() / 2
+
+
+def without_hidden(pixels: Array, hidden: Array, boxes: list[Box]) -> Array:
+    """Return the picture with each hidden patch that reaches a box filled in from its edges.
+
+    The whole patch goes, since an occluder that ended at the face's outline would be a seam.
+    """
+    from scipy import ndimage
+
+    from facesr.imaging.occlusion import inpaint
+
+    pixels, patches = pixels.copy(), ndimage.label(hidden)[0]
+    for box in boxes:
+        near = np.isin(patches, patches[box][hidden[box]])
+        for tight in ndimage.find_objects(near.view(np.uint8)):
+            around = grown(tight, 1)
+            if near[around].size > MAX_FILLED:
+                raise InputError(f"the mask spans over {MAX_FILLED:,} pixels around one face")
+            pixels[around] = to_bytes(inpaint(pixels[around][None], near[around])[0])
+    return pixels
+
+
+def grown(box: Box, margin: int) -> Box:
+    rows, columns = (slice(max(span.start - margin, 0), span.stop + margin) for span in box)
+    return rows, columns

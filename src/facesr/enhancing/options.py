@@ -1,0 +1,28 @@
+"""The choices that hold for every picture of a run."""
+
+from typing import Any
+
+from pydantic import Field
+
+from facesr.imaging.degradation import Scale
+from facesr.settings import Settings
+
+# The best on LFW's validation photographs; see benchmarks/enhance.py.
+DEFAULT_METHOD, DEFAULT_SETTINGS = "eigen_patches", {"overlap": 3}
+
+
+class Options(Settings):
+    scale: Scale = Field(4, description="the enlargement")
+    method: str | None = Field(None, description="any method's name")
+    settings: dict[str, Any] = Field({}, description="the method's own")
+    faces: str = Field("orl", description="the training faces: orl, lfw, a folder or a manifest")
+    noise: float | None = Field(None, ge=0, le=128, description="grey levels; else it is measured")
+    blur: float = Field(0, ge=0, le=16, description="the lens's, as a deviation in pixels")
+    frame: int | None = Field(None, ge=0, description="in a file that holds several, from 0")
+
+    @property
+    def chosen(self) -> tuple[str, dict[str, Any]]:
+        """The method's name and settings."""
+        if self.method is None:
+            return DEFAULT_METHOD, DEFAULT_SETTINGS | self.settings
+        return self.method, self.settings

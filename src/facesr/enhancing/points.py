@@ -1,0 +1,127 @@
+"""The points of one face, in any of the usual layouts, checked and put in one order."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facesr.arrays import Array, Shape
+from facesr.errors import InputError
+from facesr.imaging.landmarks import aflw_points, anchors
+
+# "5" is the eyes, the nose's tip and the mouth's corners. "dlib 5" is the outer and inner corner
+# of the right eye, those of the left, and the nose's base.
+Layout = Literal["3", "5", "dlib 5", "68"]
+SMALLEST = 2  # Pixels between the eyes.
+
+# Where each of iBUG's points goes in a mirror: jaw and brows, nose, eyes, and lips.
+MIRRORED = np.r_[
+    16:-1:-1, 26:16:-1, 27:31, 35:30:-1, 45:41:-1, 47, 46, 39:35:-1, 41, 40,
+    54:47:-1, 59:54:-1, 64:59:-1, 67:64:-1,
+]  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """(x, y) from 0 at pixel centres. Left is what would be left if the face were upright."""
+
+    layout: Layout
+    xy: Array
+
+    @classmethod
+    def of(cls, points: ArrayLike) -> Self:
+        try:
+            xy = np.array(points, float)
+        except (TypeError, ValueError):
+            raise InputError("the points should be pairs of numbers, x and y") from None
+        if xy.shape not in ((3, 2), (5, 2), (68, 2)):
+            found = len(xy) if xy.shape[1:] == (2,) else f"an array of shape {xy.shape}"
+            raise InputError(f"a face needs 3, 5 or 68 points (x, y), not {found}")
+        if not (np.abs(xy) < 1e9).all():
+            raise InputError("the points should be finite numbers")
+        if len(xy) == 3:
+            return cls("3", _eyes_in_order(xy, xy[2]))
+        if len(xy) == 68:
+            return cls("68", xy if _turn(*anchors(xy)) > 0 else xy[MIRRORED])
+        if _on_a_line(xy[:4]):
+            return cls("dlib 5", xy if _turn(xy[2], xy[0], xy[4]) > 0 else xy[[2, 3, 0, 1, 4]])
+        xy = _eyes_in_order(xy, xy[3:].mean(axis=0))
+        return cls("5", xy if (xy[4] - xy[3]) @ (xy[1] - xy[0]) > 0 else xy[[0, 1, 2, 4, 3]])
+
+    @classmethod
+    def several(cls, points: Any) -> list[Self]:
+        """Read the points of one face, or a list of faces, which may differ in layout."""
+        try:
+            nested = np.ndim(points[0][0]) > 0
+        except (IndexError, KeyError, TypeError, ValueError):
+            nested = False
+        return [cls.of(face) for face in (points if nested else [points])]
+
+    @property
+    def anchors(self) -> Array:
+        """The centres of the left eye, the right eye and the mouth."""
+        if self.layout == "5":
+            return np.array([*self.xy[:2], self.xy[3:].mean(axis=0)])
+        if self.layout == "dlib 5":
+            between = self.xy[:4].mean(axis=0)
+            mouth = between + 1.5 * (self.xy[4] - between)
+            return np.array([self.xy[2:4].mean(axis=0), self.xy[:2].mean(axis=0), mouth])
+        return anchors(self.xy)
+
+    @property
+    def size(self) -> float:
+        """The pixels between the eyes; for a face turned aside, as if it were not."""
+        left, right, mouth = self.anchors
+        return float(max(np.hypot(*right - left), np.hypot(*mouth - (left + right) / 2) / 1.1))
+
+    def check(self, shape: Shape) -> None:
+        """Refuse points that cannot be those of a face in a picture of this shape."""
+        # A jaw or a brow may be cut off by the picture's edge.
+        for x, y in self.anchors if self.layout == "68" else self.xy:
+            if not (-0.5 <= x <= shape[1] - 0.5 and -0.5 <= y <= shape[0] - 0.5):
+                raise InputError(
+                    f"the point ({x:g}, {y:g}) lies outside the picture, "
+                    f"which is {shape[1]} wide and {shape[0]} high"
+                )
+        left, right, mouth = self.anchors
+        if abs(_turn(left, right, mouth)) <= 0.15 * self.size**2:
+            raise InputError("the eyes and the mouth lie on one line, or nearly")
+        if self.size < SMALLEST:
+            raise InputError(
+                f"the eyes are under {SMALLEST} pixels apart; points are in pixels, not in shares"
+            )
+
+    def matched(self, landmarks: Array) -> tuple[Array, Array]:
+        """Return the points that this face shares with (n, 3 or 68, 2) others: its and theirs."""
+        if landmarks.shape[1] == 3:
+            return self.anchors, landmarks
+        if self.layout == "68":
+            return aflw_points(self.xy), aflw_points(landmarks)
+        if self.layout == "dlib 5":
+            return self.xy, landmarks[:, [45, 42, 36, 39, 33]]
+        centres = aflw_points(landmarks)[:, -3:]
+        if self.layout == "5":
+            return self.xy, np.hstack([centres[:, :2], landmarks[:, [30, 48, 54]]])
+        return self.xy, centres
+
+
+def mirrored(landmarks: Array, width: int) -> Array:
+    """Return the (n, 3 or 68, 2) landmarks of faces whose pictures have been mirrored."""
+    order = MIRRORED if landmarks.shape[1] == 68 else [1, 0, 2]
+    return landmarks[:, order] * [-1, 1] + [width - 1, 0]
+
+
+def _turn(first: Array, second: Array, below: Array) -> float:
+    """Return twice the triangle's area, positive if `first` is on the left of an upright face."""
+    (x, y), (u, v) = second - first, below - first
+    return float(x * v - y * u)
+
+
+def _eyes_in_order(xy: Array, mouth: Array) -> Array:
+    return xy if _turn(xy[0], xy[1], mouth) > 0 else xy[[1, 0, *range(2, len(xy))]]
+
+
+def _on_a_line(xy: Array) -> bool:
+    along, across = np.linalg.svd(xy - xy.mean(axis=0), compute_uv=False)
+    return bool(across < 0.25 * along)

@@ -1,0 +1,68 @@
+"""The training faces, in their own poses: ready to be warped to a face, or cut into parts."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from facesr.arrays import Array, Shape
+from facesr.enhancing.points import Points, mirrored
+from facesr.imaging.degradation import Degradation
+from facesr.imaging.registration import EYE_DISTANCE
+
+# Each face is used as it is and mirrored; those of a small set several times, moved a little.
+FEWEST_SAMPLES = 750
+CHUNK = 64  # Faces that are floats at one time.
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingFaces:
+    images: Array  # (n, side, side) bytes of luma, with about EYE_DISTANCE between the eyes.
+    landmarks: Array  # (n, 3 or 68, 2)
+    description: dict[str, Any]
+
+    def warped(
+        self, points: Points, jitter: float, degradation: Degradation, shape: Shape
+    ) -> Iterator[Array]:
+        """Yield batches of faces in the large frame of a small face that has these points.
+
+        `jitter` is the deviation, in eye distances, by which each of their points is misplaced.
+        """
+        from facesr.imaging.warping import warp_to_shape
+
+        random = np.random.default_rng(0)
+        images, landmarks = self._samples()
+        own, theirs = points.matched(landmarks)
+        # Moved as a whole, since independent errors in many close points would fold the face.
+        moves = random.normal(0, jitter * EYE_DISTANCE, (len(theirs), 3, 2))
+        shares = np.c_[own, np.ones(len(own))] @ np.linalg.inv(np.c_[points.anchors, np.ones(3)])
+        theirs, target = theirs + shares @ moves, degradation.to_large(own)
+        for first in range(0, len(images), CHUNK):
+            some = slice(first, first + CHUNK)
+            yield warp_to_shape(images[some], theirs[some], target, shape)
+
+    def parts(self, side: int) -> Iterator[Array]:
+        """Yield batches of squares of the faces, so cut that no place in them is special."""
+        random, (images, _) = np.random.default_rng(0), self._samples()
+        edge = (images.shape[1] - 2 * EYE_DISTANCE) // 2
+        middles = images[:, edge:-edge, edge:-edge]
+        for first in range(0, len(images), CHUNK):
+            repeated = np.pad(middles[first : first + CHUNK], [(0, 0), *[(0, side)] * 2], "reflect")
+            draws = random.integers(0, [middles.shape[1]] * 2 + [4], (len(repeated), 3))
+            yield np.array(
+                [
+                    np.rot90(face[y : y + side, x : x + side], turns)
+                    for face, (y, x, turns) in zip(repeated, draws, strict=True)
+                ]
+            )
+
+    def _samples(self) -> tuple[Array, Array]:
+        """One face's copies stand together, since a method may hold out the last few."""
+        count, _, width = self.images.shape
+        copies = 2 * math.ceil(FEWEST_SAMPLES / (2 * count))
+        images, landmarks = (each.repeat(copies, axis=0) for each in (self.images, self.landmarks))
+        images[1::2] = images[1::2, :, ::-1]
+        landmarks[1::2] = mirrored(landmarks[1::2], width)
+        return images, landmarks

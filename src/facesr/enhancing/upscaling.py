@@ -1,0 +1,151 @@
+"""Upscaling one face from its own pixels, with a method fitted for that face."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from facesr.arrays import Array, Shape, as_rows
+from facesr.enhancing.damage import Damage, within
+from facesr.enhancing.options import Options
+from facesr.enhancing.points import Points
+from facesr.enhancing.preparing import training_faces
+from facesr.enhancing.training import TrainingFaces
+from facesr.errors import about
+from facesr.imaging.colour import luma
+from facesr.imaging.degradation import Degradation
+from facesr.imaging.registration import EYE_DISTANCE
+from facesr.methods import METHODS
+from facesr.methods.model import Model, fit
+from facesr.methods.task import Pairs, Task
+
+# Of a face with more pixels between the eyes, training faces know no more than its kind of texture.
+LARGEST_ALIGNED = 24
+# The deviation, in small pixels, of each training point. Clicks are no better, and faces differ.
+JITTER = 0.5
+# Where positions do not matter, a face is upscaled in tiles: JPEG's blocks long, and apart.
+TILE, STEP, MOST_TILED_SCALE = 24, 16, 4
+
+
+@dataclass(frozen=True, eq=False)
+class SmallFace:
+    """The part of a picture around one face."""
+
+    pixels: Array
+    points: Points
+    inside: Array  # The pixels that are surely face, and not hidden.
+    hidden: Array
+    damage: Damage
+
+    @property
+    def shape(self) -> Shape:
+        return self.hidden.shape
+
+
+class Upscaler:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.name, self._settings = options.chosen
+        self.method = METHODS.create(self.name, **self._settings)
+        with about(f"method {self.name}"):
+            self.method.check_installed()
+        self.training: TrainingFaces | None = None
+        if self.method.learns:
+            self.training = training_faces(options.faces)
+        self._generic: dict[Any, Model] = {}
+
+    def __call__(self, face: SmallFace) -> tuple[Array, str]:
+        """Return the face at a whole multiple of its size, and how the method was fitted."""
+        scale = math.ceil(self.options.scale)
+        if self.training is None:
+            task = self._task(face, scale, face.shape)
+            with about(f"method {self.name}"):
+                self.method.check_task(task)
+            model, how = Model(self.name, self.method, task, {}), "not fitted"
+        elif self.method.generic or face.points.size > LARGEST_ALIGNED:
+            return self._tiled(face, self.training, min(scale, MOST_TILED_SCALE)), "tiles"
+        else:
+            model, how = self._aligned(face, self.training), "warped to the face"
+        return model.upscale(face.pixels[None], face.hidden)[0], how
+
+    def _task(self, face: SmallFace, scale: int, shape: Shape) -> Task:
+        degradation = Degradation(scale, blur=self.options.blur, noise=face.damage.noise)
+        return Task(degradation=degradation, shape=(shape[0] * scale, shape[1] * scale))
+
+    def _aligned(self, face: SmallFace, training: TrainingFaces) -> Model:
+        """Fit on faces warped to this one (LM-CSS, section V), at the detail that they hold."""
+        task = self._task(face, max(round(EYE_DISTANCE / face.points.size), 2), face.shape)
+        jitter = JITTER / face.points.size
+        high = training.warped(face.points, jitter, task.degradation, task.shape)
+        pairs = _pairs(high, task, face.damage, face)
+        if face.hidden.any():  # So that the method learns what such a gap tends to hold.
+            from facesr.imaging.occlusion import inpaint
+
+            pairs = Pairs(pairs.large, inpaint(pairs.small, face.hidden))
+        return fit(self.name, pairs, task.degradation, **self._settings)
+
+    def _tiled(self, face: SmallFace, training: TrainingFaces, scale: int) -> Array:
+        """Fit on parts of the training faces as they are, and apply that all over the face."""
+        # Tiles start where JPEG's blocks do, so that every tile was compressed alike.
+        blocks = face.damage.quantisation
+        top, left = (8 + -at % 8 for at in (blocks.corner if blocks else (0, 0)))
+        damage = Damage(face.damage.noise, within(blocks, np.s_[-top:, -left:]))
+        task = self._task(face, scale, (TILE, TILE))
+        key = scale, round(damage.noise), blocks and blocks.steps.tobytes()
+        if self.method.generic:  # Fitting these is slow, so pictures that are alike share a fit.
+            damage = Damage(key[1], damage.quantisation)
+            task = task.but(degradation=task.degradation.but(noise=damage.noise))
+        if not (model := self._generic.get(key)):
+            like = None if self.method.generic else face
+            pairs = _pairs(training.parts(task.shape[0]), task, damage, like)
+            model = fit(self.name, pairs, task.degradation, **self._settings)
+            self._generic = {key: model} if self.method.generic else {}
+        return _upscale_tiles(model, face, (top, left))
+
+
+def _pairs(batches: Iterable[Array], task: Task, damage: Damage, like: SmallFace | None) -> Pairs:
+    """Shrink and damage training faces, with the brightness and contrast of the face `like`.
+
+    The contrast matters because noise and quantisation count against it.
+    """
+    shrink, large, small = task.degradation.but(rounded=False).shrink, [], []
+    for high in batches:
+        high, low = np.asarray(high, np.float64), shrink(high)
+        if like:
+            own = luma(like.pixels[None])[0, like.inside]
+            theirs = low[:, like.inside] if low.shape[1:] == like.shape else as_rows(low)
+            gain = own.std() / max(theirs.std(axis=1).mean(), 1)
+            offsets = own.mean() - gain * theirs.mean(axis=1)[:, None, None]
+            for faces in (high, low):
+                faces *= gain
+                faces += offsets
+        large.append(high.clip(0, 255, out=high).astype(np.float32))
+        small.append(low)
+    return Pairs(np.vstack(large), damage.apply(np.vstack(small)))
+
+
+def _upscale_tiles(model: Model, face: SmallFace, start: Shape) -> Array:
+    """Return the face from overlapping tiles, the first `start` pixels above and to its left."""
+    scale, colours = round(model.task.degradation.scale), face.pixels.shape[2:]
+    ends = [TILE - STEP + -(at + n) % STEP for at, n in zip(start, face.shape, strict=True)]
+    margins = list(zip(start, ends, strict=True))
+    pixels = np.pad(face.pixels, margins + [(0, 0)] * len(colours), "symmetric")
+    hidden = np.pad(face.hidden, margins, "symmetric")
+    # The ramps of neighbouring tiles add up to one.
+    centres = (np.arange(TILE * scale) + 0.5) / scale
+    ramp = np.minimum(np.minimum(centres, TILE - centres) / (TILE - STEP), 1)
+    weights = np.outer(ramp, ramp).reshape(len(ramp), len(ramp), *[1] * len(colours))
+    large = np.zeros((len(hidden) * scale, hidden.shape[1] * scale, *colours))
+    lefts = range(0, hidden.shape[1] - TILE + 1, STEP)
+    for top in range(0, len(hidden) - TILE + 1, STEP):
+        tiles, masks = (
+            np.array([plane[top : top + TILE, left : left + TILE] for left in lefts])
+            for plane in (pixels, hidden)
+        )
+        masks[masks.all(axis=(1, 2))] = False  # Nothing is left of them but the smooth filling.
+        for left, tile in zip(lefts, model.upscale(tiles, masks), strict=True):
+            large[top * scale :, left * scale :][: len(tile), : len(tile)] += weights * tile
+    height, width = face.shape
+    return large[start[0] * scale :, start[1] * scale :][: height * scale, : width * scale]
