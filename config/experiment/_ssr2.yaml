@@ -28,6 +28,9 @@ _rivals: {methods: [bspline, eigen_patches, ssr2], method: {ssr2: {prior: [l1, s
 _noise:  # The paper's variances, 0.0001, 0.001 and 0.01 of the full range squared.
   scales: [8]
   degradation: {noise: [0, 2.55, 8.06, 25.5]}
+_misplaced:
+  degradation: {landmark_error: [0, 0.5, 1, 2, 4]}
+  training_degradation: {landmark_error: 0}
 _occluded:
   scales: [16]
   degradation: {occlusion: [none, mouth, eyes, side, lower]}
@@ -95,10 +98,7 @@ report:
     kind: sweep
     title: "Figure 12: landmark noise, in pixels of the large face"
     metrics: [pooled_psnr]
-    design:
-      - ${_rivals}
-      - degradation: {landmark_error: [0, 0.5, 1, 2, 4]}
-        training_degradation: {landmark_error: 0}
+    design: ["${_rivals}", "${_misplaced}"]
   figure_13:
     kind: roc
     title: "Figure 13: verification"

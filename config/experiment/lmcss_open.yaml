@@ -5,6 +5,6 @@ defaults:
   - override /dataset: lfw
 
 _sets:
-  second: {dataset: orl, training: lfw}  # Like CAS-PEAL: other people, camera and expressions.
+  second: {dataset: orl, training: "${dataset.name}"}  # Like CAS-PEAL: other people and camera.
   analysis: {split: validation}
   wild: {}

@@ -6,14 +6,16 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from skimage.feature import local_binary_pattern
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
+from sklearn import metrics
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import additive_chi2_kernel
 
 from facesr import InputError
 from facesr.evaluation.bootstrap import mean_with_interval
-from facesr.evaluation.identification import identification_scores
+from facesr.evaluation.identification import identification_scores, roc_curve
 from facesr.evaluation.lbp import LBP
-from facesr.evaluation.quality import quality_scores
+from facesr.evaluation.pixels import PixelCosine
+from facesr.evaluation.quality import pooled_psnr, quality_scores
 from facesr.evaluation.texture import lbp_codes, lbp_histograms
 
 
@@ -99,3 +101,43 @@ def test_the_bootstrap_resamples_subjects_and_not_faces():
 def test_descriptors_that_are_not_numbers_are_refused():
     with pytest.raises(InputError, match="NaN"):
         identification_scores(np.full((2, 2), np.nan), np.arange(2), np.arange(2))
+
+
+def test_nothing_outside_the_region_is_scored(train):
+    region = np.zeros((67, 67), bool)
+    region[10:50, 5:40] = True
+    inside = quality_scores(train[:4], train[4:8], region)
+    cut = quality_scores(train[:4, 10:50, 5:40], train[4:8, 10:50, 5:40])
+    assert inside.keys() == {"mse", "psnr", "ssim"}
+    for metric, values in inside.items():
+        assert_allclose(values, cut[metric])
+
+
+def test_pooled_psnr_is_that_of_the_mean_error_with_its_bootstrap_interval():
+    random = np.random.default_rng(0)
+    errors = random.gamma(3, 20, 300)
+    value, low, high = mean_with_interval(pooled_psnr(errors)[:, None], np.arange(300))[:, 0]
+    resampled = 10 * np.log10(255**2 / random.choice(errors, (4000, 300)).mean(axis=1))
+    assert value == pytest.approx(10 * np.log10(255**2 / errors.mean()))
+    assert_allclose([low, high], np.percentile(resampled, [2.5, 97.5]), atol=0.03)
+
+
+@given(st.integers(0, 99))
+def test_the_roc_curve_is_scikit_learns_with_strangers_among_the_probes(seed):
+    random = np.random.default_rng(seed)
+    probes, gallery = random.integers(0, 12, 20), np.arange(8)
+    same = probes[:, None] == gallery
+    distances = random.integers(0, 30, same.shape) - 8.0 * same
+    curve = roc_curve(distances, probes, gallery)
+    corners = np.transpose(
+        metrics.roc_curve(same.ravel(), -distances.ravel(), drop_intermediate=False)[:2]
+    )
+    for corner in zip(curve["false_accepts"], curve["verified"], strict=True):
+        assert np.isclose(corners, corner).all(axis=1).any()
+    assert curve["verified"][-1] == 1
+
+
+def test_the_pixel_matcher_is_the_cosine_distance(train):
+    rows = PixelCosine().describe({}, train[:5], probes=True)
+    expected = metrics.pairwise.cosine_distances(train[:5].reshape(5, -1))
+    assert_allclose(PixelCosine().distances(rows, rows), expected, atol=1e-12)

@@ -97,3 +97,34 @@ def test_unusable_faces_are_refused(faces, cause):
 def test_impossible_scales_are_refused(scale):
     with pytest.raises(InputError, match="scale"):
         Degradation(scale)
+
+
+def test_blur_is_a_gaussian_in_small_pixels_before_the_shrinking(train):
+    blurred = ndimage.gaussian_filter(train[:2].astype(float), 0.75 * 4, axes=(1, 2))
+    plain = Degradation(4, rounded=False)
+    assert_allclose(plain.but(blur=0.75)(train[:2]), plain(blurred), atol=1e-6)
+
+
+def test_noise_has_its_deviation_and_belongs_to_the_face(train):
+    noisy = Degradation(2, noise=6)
+    low = noisy(train)
+    assert np.std(low - Degradation(2, rounded=False)(train)) == pytest.approx(6, rel=0.02)
+    assert_allclose(noisy(train[270:272].astype(float)), low[270:272])
+    assert abs(np.corrcoef(*(low - Degradation(2)(train))[:2].reshape(2, -1))[0, 1]) < 0.15
+    assert (noisy.but(seed=1)(train[:1]) != low[:1]).mean() > 0.8
+
+
+@pytest.mark.parametrize("colour", [False, True])
+def test_jpeg_is_what_saving_the_small_face_gives(colour, train, tmp_path):
+    face = np.dstack(train[:3]) if colour else train[0]
+    small = Degradation(2)(face[None])[0].astype(np.uint8)
+    Image.fromarray(small).save(tmp_path / "small.jpg", quality=40)
+    assert_allclose(Degradation(2, jpeg=40)(face[None])[0], Image.open(tmp_path / "small.jpg"))
+
+
+@given(degradations, shapes, st.integers(0, 99))
+def test_a_mask_hides_just_the_small_pixels_that_it_can_change(degradation, shape, seed):
+    random = np.random.default_rng(seed)
+    mask = random.random((1, *shape)) < 0.01
+    changed = np.abs(degradation.but(rounded=False).shrink(mask * random.random(mask.shape))) > 0
+    assert (degradation.hides(mask) == changed).all()

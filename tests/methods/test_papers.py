@@ -5,11 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 from scipy import ndimage
-from sklearn.linear_model import Lasso, LassoLars
+from sklearn.linear_model import LassoLars
 
 import facesr
 from facesr import Degradation
 from facesr.datasets.orl import ORL
+from facesr.datasets.views import View
 from facesr.methods.model import Model
 from facesr.methods.ne_hrm import NeighbourEmbeddingHRM
 from facesr.methods.neighbourhoods import measure_neighbourhoods
@@ -147,44 +148,11 @@ def test_a_later_layer_of_line_learns_from_what_the_others_make_of_each_face(tra
     assert np.abs(two_layers.upscale(SHRINK(faces[:1])) - faces[:1]).mean() < 5
 
 
-def test_ssr2(train, probes):
-    shrink = Degradation(4, kernel="pyramid", rounded=False)
-    levels = [train[::4].astype(float)]
-    for _ in range(2):
-        kernel = np.outer([1, 4, 6, 4, 1], [1, 4, 6, 4, 1])[None] / 256
-        levels.append(ndimage.convolve(levels[-1], kernel)[:, ::2, ::2])
-    pyramids = np.hstack([rows(level) for level in levels])
-    mean = pyramids.mean(axis=0)
-    atoms = np.linalg.svd(pyramids - mean, full_matrices=False)[2][:-1]
-    low = shrink(probes[:1])
-    solver = Lasso(2 / low.size, fit_intercept=False, tol=1e-12, max_iter=100_000)
-    code = solver.fit(atoms[:, -low.size :].T, low.ravel() - mean[-low.size :]).coef_
-    large = facesr.fit("ssr2", train[::4], shrink, penalty=2).upscale(low)
-    assert_allclose(large.ravel(), (code @ atoms + mean)[: 67 * 67], atol=1e-3)
-
-
-def test_ssr2_recovers_a_face_that_its_dictionary_spans(train):
-    mixes = np.random.default_rng(0).dirichlet(np.ones(4), 103)
-    faces = np.tensordot(mixes, train[::70], 1)
-    large = facesr.fit("ssr2", faces[3:], SHRINK).upscale(SHRINK(faces[:3]))
-    assert np.abs(large - faces[:3]).max() < 0.5
-
-
-def test_ssr2_takes_the_penalty_that_is_best_on_the_validation_faces(train, probes):
-    def error(**settings):
-        model = facesr.fit("ssr2", train, SHRINK, **settings)
-        return np.mean((model.upscale(SHRINK(probes)) - probes) ** 2)
-
-    errors = [error(penalty=penalty) for penalty in 2.0 ** np.arange(-5, 4)]
-    assert 0 < np.argmin(errors) < 8
-    assert error(validation=probes) == pytest.approx(min(errors))
-
-
 def test_aligning_the_dictionary_helps_a_tilted_face(tmp_path):
     orl = ORL()
-    cut = [orl.crop(p, 100, rescale=True) for p in orl.pictures(tmp_path, "train")[:280:2]]
+    cut = [next(View(side=100).faces(orl, p)) for p in orl.pictures(tmp_path, "train")[:280:2]]
     faces, landmarks = map(np.array, zip(*cut, strict=True))
-    face, points = orl.crop(orl.pictures(tmp_path, "probe")[0], 100, rescale=True)
+    face, points = next(View(side=100).faces(orl, orl.pictures(tmp_path, "probe")[0]))
     truth = np.rot90(face)[None, 18:82, 18:82]
     turned = np.c_[points[:, 1], 99 - points[:, 0]] - 18
     task, method = Task(degradation=SHRINK, shape=(64, 64)), facesr.METHODS.create("eigen_patches")

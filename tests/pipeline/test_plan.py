@@ -15,6 +15,8 @@ from facesr import InputError
 from facesr.cli import workflow_folder
 from facesr.datasets.lfw import LFW
 from facesr.datasets.orl import ORL
+from facesr.methods.base import EXTRAS
+from facesr.methods.plugins import INCLUDED
 from facesr.pipeline.plan import Plan
 
 
@@ -71,8 +73,8 @@ def test_lists_multiply_within_their_own_method():
         ({"methods": "ne,lmcs"}, "unknown method 'lmcs'. Did you mean 'lmcss'"),
         ({"method__lmcs__k": 3}, "'lmcs' is not among.*Choices: .*lmcss"),
         ({"method__lmcss__kk": 3}, "lmcss: unknown setting 'kk'.*Choices: .*sparsity"),
-        ({"method__lmcss__k": "abc"}, "k=abc: should be a valid integer"),
-        ({"method__lmcss__k": "50,-1"}, "k=-1: should be greater"),
+        ({"method__lmcss__k": "abc"}, "k=abc: should be a whole number"),
+        ({"method__lmcss__k": "50,-1"}, "k=-1: should be a whole number above 0"),
         ({"method__lmcss__k": 5000}, "k=5000: there are only 278 training faces"),
         ({"method__lmcss__k": ""}, "k has no value"),
         ({"method__lmcss": 3}, "method.lmcss=3: should be a valid dictionary"),
@@ -99,6 +101,24 @@ def test_lists_multiply_within_their_own_method():
         ({"report__cmc__kind": "sweep", "method__lmcss__k": 50}, "several values"),
         ({"training": "orl", "training__folds": 3}, "would share people"),
         ({"report__all__kind": "cmc", "report__all__title": "x"}, "name of a rule"),
+        ({"degradation__nosie": 1}, "Did you mean 'noise'"),
+        ({"degradation__jpeg": "50,101"}, "jpeg=101"),
+        ({"degradation__noise": list(range(100)), "degradation__jpeg": "1,2,3"}, "over the limit"),
+        ({"degradation__noise": list(range(99)), "method__ne__k": [*range(1, 99)]}, "runs is over"),
+        ({"training_degradation__kernel": "box"}, "unknown setting 'kernel'"),
+        ({"landmarks": "small"}, "needs frame=shape_free"),
+        ({"frame": "shape_free", "split": "wild"}, "has no frame"),
+        ({"method__ne__train_faces": 279}, "only 278 training faces"),
+        ({"method__lmcss__train_faces": 100, "method__lmcss__k": 150}, "there are only 100"),
+        ({"method__bicubic__train_faces": 100}, "unknown setting 'train_faces'"),
+        ({"dataset": "fei", "training": "fei_london"}, "the same people"),
+        ({"dataset": "fei", "mirror": True, "recognisers": []}, "registered already"),
+        ({"dataset": "fei"}, r"role gallery.*recognisers=\[\]"),
+        ({"add": "missing.py"}, "missing.py: no such file"),
+        ({"add": "lmcs"}, "Did you mean 'lmcss'"),
+        ({"outputs__mine": "nowhere"}, "nowhere is not a folder"),
+        ({"outputs__mine": "."}, "x5 is missing"),
+        ({"outputs__ne": "."}, "is a method's name"),
     ],
 )
 def test_a_mistake_is_refused_with_the_choices(overrides, message):
@@ -111,7 +131,7 @@ def test_a_mistake_is_refused_with_the_choices(overrides, message):
     [
         ("a/2.jpg,a,probe", "both train and probe: a"),
         ("A/2.jpg,a,gallery", "both train and gallery: A"),
-        ("b/3.jpg,b,validation_probe", "both validation_probe and gallery: b"),
+        ("b/3.jpg,b,validation_probe", "both validation_probe and probe: b"),
         ("d/1.jpg,d,probe", "must be in the gallery, but these are not: d"),
     ],
 )
@@ -214,3 +234,94 @@ def test_each_open_experiment_plans_the_rows_of_its_committed_results(name):
     committed = pd.read_csv(workflow_folder() / "results/reference" / name / "summary.csv")
     rows = committed[["dataset", "conventions", "method", "settings", "scale"]].drop_duplicates()
     assert Counter(run["method"] for run in runs) == Counter(rows.method)
+
+
+def degradations(planned, step):
+    jobs = [job for job in planned.jobs.values() if job.step == step]
+    return sorted(
+        (job.settings["degradation"]["noise"], job.settings["degradation"]["blur"]) for job in jobs
+    )
+
+
+def test_training_has_the_probes_flaws_unless_it_is_given_its_own():
+    few = {"methods": "ne", "scales": 4, "degradation__noise": "0,5", "degradation__blur": 1}
+    assert degradations(plan(**few), "fit") == [(0, 1), (5, 1)]
+    blind = plan(**few, training_degradation__noise=0)
+    assert degradations(blind, "fit") == [(0, 1)]
+    labels = [run["condition"] for run in blind.report("quality").settings["runs"]]
+    assert labels == [{"blur": 1}, {"blur": 1, "noise": 5, "training_noise": 0}]
+
+
+def test_an_experiments_own_counts_are_cut_to_the_training_faces():
+    runs = plan(method__lmcss__train_faces=100, scales=4).report("quality").settings["runs"]
+    assert [run["chosen"]["k"] for run in runs if run["method"] == "lmcss"] == [50, "all"]
+
+
+def test_occlusions_share_a_model():
+    swept = plan(methods="ssr2", scales=4, degradation__occlusion="none,eyes,mouth")
+    assert Counter(computing(swept.jobs).values())["fit"] == 1
+    assert len(swept.report("quality").settings["runs"]) == 3
+
+
+def test_without_the_deep_extra_tables_leave_those_rows_out_and_say_why(monkeypatch):
+    monkeypatch.setitem(EXTRAS, "deep", ("a_module_that_is_not_installed",))
+    table = plan(experiment="ssr2_open").report("table_1").settings
+    assert not {"srcnn", "srgan"} & {run["method"] for run in table["runs"]}
+    assert (
+        "SRGAN is left out; to add it, in the facesr folder, run pip install '.[deep]'"
+        in table["omitted"]
+    )
+    with pytest.raises(InputError, match=r"srcnn: this needs an optional extra.*\[deep\]"):
+        plan(methods="srcnn")
+
+
+METHOD = """
+import facesr
+from {home}helper import GAIN
+
+class {name}(facesr.Method):
+    def upscale(self, arrays, low, task):
+        return GAIN * task.enlarge(low)
+"""
+
+
+@pytest.mark.parametrize(("source", "home"), [("lab/tuned.py", ""), ("lab.tuned", ".")])
+def test_an_own_method_joins_every_table_and_is_outdated_by_its_own_imports(source, home):
+    Path("lab").mkdir()
+    Path("lab/tuned.py").write_text(METHOD.format(home=home, name="MyGain"))
+    code = (
+        "import pathlib, sys; from facesr.pipeline.plan import Plan\n"
+        f"overrides = dict(add={source!r}, experiment='ssr2_open')\n"
+        f"plan = Plan(pathlib.Path({str(workflow_folder())!r}), overrides)\n"
+        "for item in plan.items:\n"
+        "    if any(run['title'] == 'my_gain' for run in plan.report(item).settings['runs']):\n"
+        "        print(item)\n"
+        "print(next(name for name in plan.jobs if name.startswith('my_gain')))"
+    )
+    printed = []
+    for gain in (1, 2):
+        Path("lab/helper.py").write_text(f"GAIN = {gain}")
+        printed.append(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert {"table_1", "real_case", "noise", "occlusion", "figure_10"} < set(printed[0])
+    assert "figure_9" not in printed[0]
+    assert printed[0][-1] != printed[1][-1]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("empty_of_methods.py", "x = 1", "defines no subclass"),
+        ("json.py", "", "give it another name"),
+        (
+            "rival.py",
+            METHOD.format(home="", name="Bicubic").replace("from helper import GAIN", ""),
+            "name of a built-in",
+        ),
+    ],
+)
+def test_a_bad_file_of_methods_is_refused(file, text, message, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    Path(file).write_text(text)
+    with pytest.raises(InputError, match=message):
+        plan(add=file)
+    INCLUDED.clear()

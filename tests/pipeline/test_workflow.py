@@ -1,11 +1,9 @@
 """Real runs of Snakemake, through the `facesr` command."""
 
 import os
-import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
 import zipfile
 from pathlib import Path
@@ -15,38 +13,14 @@ import pandas as pd
 import pytest
 import yaml
 from hatchling.builders.wheel import WheelBuilder
+from runs import ENVIRONMENT, command, rules_run, run, summary
 from skimage.metrics import peak_signal_noise_ratio
 
 import facesr
 from facesr.cli import snakemake_command, workflow_folder
 
 SMALL = ["scales=4", "methods=bicubic,eigen_patches,lmcss", "method.lmcss.k=50"]
-ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "FACESR_DATA"}
 in_turn = pytest.mark.xdist_group("workflow")
-
-
-def command(*arguments):
-    return [sys.executable, "-c", "from facesr.cli import main; main()", "run", *arguments]
-
-
-def run(folder, *arguments, fails=False, **environment):
-    done = subprocess.run(
-        command(*arguments),
-        cwd=folder,
-        env=ENVIRONMENT | environment,
-        capture_output=True,
-        text=True,
-    )
-    assert bool(done.returncode) == fails, done.stderr
-    return done.stdout + done.stderr
-
-
-def rules_run(output):
-    return sorted(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", output))
-
-
-def summary(folder, name="quickstart"):
-    return pd.read_csv(folder / "results" / name / "summary.csv", keep_default_na=False)
 
 
 @pytest.fixture(scope="module")

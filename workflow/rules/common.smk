@@ -39,6 +39,8 @@ onstart:
         LOCK.acquire(blocking=False)
     except Timeout:
         sys.exit("error: another run is working in this folder; wait for it to end")
+    for notice in PLAN.notices:
+        print(notice, file=sys.stderr)
 
 
 def job_of(wildcards, report):

@@ -9,7 +9,7 @@ from typing import ClassVar
 from facesr.arrays import Array, Shape
 from facesr.errors import InputError, about
 from facesr.imaging.reading import read_bytes, read_image
-from facesr.imaging.registration import EYE_DISTANCE, TEMPLATE_SHAPE, crop, register
+from facesr.imaging.registration import EYE_DISTANCE, TEMPLATE_SHAPE, register
 from facesr.settings import Settings
 
 LISTS = Path(__file__).parent / "lists"
@@ -44,7 +44,6 @@ class Dataset(Settings):
     `data` is the folder that holds a subfolder for each set of pictures.
     """
 
-    title: ClassVar[str]
     shape: ClassVar[Shape] = TEMPLATE_SHAPE
     eye_distance: ClassVar[float] = EYE_DISTANCE
     # Whether the set's terms let pictures of its faces be passed on.
@@ -65,6 +64,11 @@ class Dataset(Settings):
     def missing_sets(self, data: Path) -> list[str]:
         """Return the message of each `MissingSetError` that some role would raise."""
         return []
+
+    @property
+    def registered_already(self) -> bool:
+        """Whether the pictures are used as they are, with no landmarks."""
+        return False
 
     def frame_shape(self, data: Path) -> Shape:
         return self.shape
@@ -89,16 +93,7 @@ class Dataset(Settings):
         """Return the picture's face in the dataset's common frame."""
         image = self.read(picture)
         with about(picture.path):
-            return register(image, self.landmarks(picture, image))
-
-    def crop(self, picture: Picture, side: int, rescale: bool) -> tuple[Array, Array]:
-        """Return the picture's face in its own pose, and its 68 landmarks there."""
-        image = self.read(picture)
-        with about(picture.path):
-            landmarks = self.landmarks(picture, image)
-            if len(landmarks) != 68:
-                raise InputError("a face in its own pose needs 68 landmarks")
-            return crop(image, landmarks, side, rescale)
+            return image if self.registered_already else register(image, self.landmarks(picture, image))
 
 
 def checksum(path: Path) -> str:

@@ -13,11 +13,14 @@ FILES = {"train": ("trainingFaces/{}_h.jpg", 360), "probe": ("testFaces/{}_test.
 class FEI(Dataset):
     """Jiang's benchmark on the FEI faces (Thomaz and Giraldi): two of each person, aligned."""
 
-    title = "FEI"
     shape = (120, 100)
     eye_distance = 42
 
     url: str = f"https://github.com/junjun-jiang/TLcR-RL/archive/{COMMIT}.tar.gz"
+
+    @property
+    def registered_already(self) -> bool:
+        return True
 
     def awaits_download(self, data: Path) -> bool:
         return not (data / "fei").exists()

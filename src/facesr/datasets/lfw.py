@@ -18,7 +18,6 @@ SMALL_FACES = 6
 class LFW(LabelledDataset):
     """Labeled Faces in the Wild (Huang and others, 2007), split in the LM-CSS paper's numbers."""
 
-    title = "LFW"
     landmark_list = LISTS / "lfw-landmarks.csv"
 
     protocol: Path | None = Field(None, description="another split: a CSV of path, subject, role")

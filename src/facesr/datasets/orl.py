@@ -21,7 +21,6 @@ class ORL(LabelledDataset):
     first picture is in the gallery, and the other nine are probes.
     """
 
-    title = "ORL"
     shareable = True
     landmark_list = LISTS / "orl-landmarks.csv"
 

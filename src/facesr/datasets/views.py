@@ -37,7 +37,7 @@ class View(Settings):
 
     def faces(self, dataset: Dataset, picture: Picture) -> Iterator[tuple[Array, Array | None]]:
         """Yield each face of the picture, with its landmarks if it keeps its own pose."""
-        if self == View():  # Some sets are registered already, and have no landmarks.
+        if self == View():
             yield dataset.face(picture), None
             return
         image = dataset.read(picture)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from facesr.arrays import Array
+from facesr.errors import InputError
 
 LEFT_EYE, RIGHT_EYE, MOUTH = slice(36, 42), slice(42, 48), slice(48, 68)
 # Each of iBUG's points' opposite number: jaw and brows, nose, eyes, and lips.
@@ -17,6 +18,14 @@ def anchors(points: Array) -> Array:
     if len(points) == 3:
         return points
     return np.array([points[part].mean(axis=0) for part in (LEFT_EYE, RIGHT_EYE, MOUTH)])
+
+
+def anchors_inside(landmarks: Array, shape: tuple[int, ...]) -> Array:
+    """Return the `anchors`, or refuse if they lie outside a picture of this shape."""
+    points = anchors(landmarks)
+    if ((points < -0.5) | (points > np.array(shape[1::-1]) - 0.5)).any():
+        raise InputError(f"the eyes or mouth lie outside the {shape[1::-1]} picture")
+    return points
 
 
 def aflw_points(points: Array) -> Array:

@@ -3,10 +3,9 @@
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from facesr.arrays import Array, Shape
+from facesr.imaging.sampling import continuation
 
 Occlusion = Literal["none", "eyes", "mouth", "side", "lower"]
 # Top, bottom, left and right, as shares of a frame that ends at about the brows and the chin.
@@ -28,14 +27,6 @@ def occlusion_mask(occlusion: Occlusion, shape: Shape) -> Array:
 
 def inpaint(images: Array, hidden: Array) -> Array:
     """Return (n, H, W, ...) images in which each `hidden` pixel is the mean of its neighbours."""
-    pixels = np.moveaxis(images, 0, 2).astype(np.float64, order="C")
-    rows, unknown = pixels.reshape(hidden.size, -1), hidden.ravel()
-    laplacian = sparse.kronsum(*map(_path_laplacian, hidden.shape[::-1]), format="csr")[unknown]
-    pull = laplacian[:, ~unknown] @ rows[~unknown]
-    rows[unknown] = splu(laplacian[:, unknown].tocsc()).solve(-pull)
-    return np.moveaxis(pixels, 2, 0)
-
-
-def _path_laplacian(length: int) -> sparse.sparray:
-    steps = sparse.eye_array(length - 1, length, k=1) - sparse.eye_array(length - 1, length)
-    return steps.T @ steps
+    seen = np.moveaxis(images, 0, 2)[~hidden]
+    filled = continuation(~hidden)(seen.reshape(len(seen), -1).astype(np.float64))
+    return np.moveaxis(filled.reshape(*hidden.shape, *seen.shape[1:]), 2, 0)

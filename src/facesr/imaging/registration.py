@@ -5,7 +5,7 @@ import skimage
 
 from facesr.arrays import Array, Shape, to_bytes
 from facesr.errors import InputError
-from facesr.imaging.landmarks import anchors
+from facesr.imaging.landmarks import anchors_inside
 
 # LM-CSS, section VI. As in the authors' code, eyes that are 41 pixels apart count as 40.
 EYE_DISTANCE = 40
@@ -15,7 +15,7 @@ TEMPLATE_ANCHORS = np.array([[12, 12], [53, 12], [32.5, 53]])
 
 def register(image: Array, landmarks: Array) -> Array:
     """Return the face under the affine map that takes its eyes and mouth to the template's."""
-    points = _anchors_inside(image, landmarks)
+    points = anchors_inside(landmarks, image.shape)
     to_picture = np.linalg.solve(np.c_[TEMPLATE_ANCHORS, np.ones(3)], points)
     if np.linalg.cond(to_picture[:2]) > 20:
         raise InputError("the eyes and mouth lie on one line")
@@ -34,18 +34,11 @@ def crop(
 
     With `rescale` the eyes end up `eye_distance` apart; without, no pixel is resampled.
     """
-    left, right, mouth = _anchors_inside(image, landmarks)
+    left, right, mouth = anchors_inside(landmarks, image.shape)
     step = np.linalg.norm(right - left) / eye_distance if rescale else 1
     corner = np.round((left + right + mouth) / 3 - step * (side - 1) / 2)
     face = warp(image, np.array([[step, 0], [0, step], corner]), (side, side), order)
     return face, (landmarks - corner) / step
-
-
-def _anchors_inside(image: Array, landmarks: Array) -> Array:
-    points = anchors(landmarks)
-    if ((points < -0.5) | (points > np.array(image.shape[1::-1]) - 0.5)).any():
-        raise InputError(f"the eyes or mouth lie outside the {image.shape[1::-1]} picture")
-    return points
 
 
 def warp(image: Array, to_picture: Array, shape: Shape, order: int = 1) -> Array:

@@ -10,7 +10,7 @@ from facesr.arrays import Array, Shape, to_bytes
 from facesr.errors import InputError
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.generic_face import JAW, SHAPE, GenericFace, View
-from facesr.imaging.landmarks import anchors
+from facesr.imaging.landmarks import anchors_inside
 from facesr.imaging.mesh import rasterise
 from facesr.imaging.sampling import continuation, sample
 
@@ -80,9 +80,7 @@ def _view(landmarks: Array, shape: tuple[int, ...]) -> View:
         raise InputError(f"the shape-free frame needs 68 landmarks, (68, 2), not {landmarks.shape}")
     if not np.isfinite(landmarks).all():
         raise InputError("the landmarks contain NaN or infinite values")
-    size = np.array(shape[1::-1])
-    if ((anchors(landmarks) < -0.5) | (anchors(landmarks) > size - 0.5)).any():
-        raise InputError(f"the eyes or mouth lie outside the {shape[1::-1]} picture")
+    anchors_inside(landmarks, shape)
     return generic_face().view(landmarks)
 
 

@@ -38,6 +38,11 @@ def compose(folder: Path, overrides: Mapping[str, Any]) -> Experiment:
     return experiment
 
 
+def overridden(overrides: Mapping[str, Any], *section: str) -> list[str]:
+    """Return the keys that the user sets in a section, such as ("method", "lmcss")."""
+    return [key[-1] for key, _ in _leaves(overrides) if key[:-1] == section]
+
+
 def _leaves(tree: Mapping[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any]]:
     for name, value in tree.items():
         key = (*above, *str(name).replace("__", ".").split("."))

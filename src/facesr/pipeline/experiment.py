@@ -1,6 +1,6 @@
 """The validated configuration. config/config.yaml explains each key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import islice
 from pathlib import Path
 from pkgutil import iter_modules
@@ -65,12 +65,6 @@ class Variant(NamedTuple):
         return self._replace(chosen=self.chosen | extra, extra=self.extra | extra)
 
 
-class _Share(Settings):
-    """What any method that learns takes beside its own settings."""
-
-    train_faces: Annotated[int, Field(ge=2)] | None = None
-
-
 class Design(Settings):
     """What is run: every method, at every scale, on one dataset."""
 
@@ -118,34 +112,46 @@ class Design(Settings):
             raise InputError(f"a sweep of scales and conditions is over the limit, {MAX_SWEEP}")
         return sorted(distinct, key=lambda condition: self.scales.index(condition.probes.scale))
 
-    def variants(self, name: str, training_faces: Callable[[], int]) -> list[Variant]:
+    def variants(
+        self, name: str, training_faces: Callable[[], int], exact: Collection[str] = ()
+    ) -> list[Variant]:
         """Return the method once for each combination of the values that its settings list.
 
-        A setting that counts training faces may be `all`, and may not exceed their number.
+        A setting that counts training faces may be `all`. One above their number becomes `all`,
+        so that an experiment suits any dataset, unless it is `exact`: then it is refused.
         """
         learns = METHODS.create(name).learns
         with about(f"method {name}"):
             points = combinations(self.method.get(name, {}))
         faces = training_faces() if learns else 0
-        variants = (_variant(name, point, faces) for point in points)
+        variants = (_variant(name, point, faces, exact) for point in points)
         return list({(each.method, each.train_faces): each for each in variants}.values())
 
 
-def _variant(name: str, point: Values, faces: int) -> Variant:
-    kind, share = METHODS[name], dict[str, Any]()
-    if faces and "train_faces" in point and (count := point.pop("train_faces")) != "all":
-        with about(f"method {name}"):
-            share = _Share(train_faces=count).model_dump(exclude_none=True)
-            if share.get("train_faces", 0) > faces:
-                raise InputError(f"train_faces={count}: there are only {faces} training faces")
-        faces = share.get("train_faces", faces)
-    every = [key for key in kind.face_counts if point.get(key) == "all"]
-    method = METHODS.create(name, **point | dict.fromkeys(every, faces))
+def _variant(name: str, point: Values, faces: int, exact: Collection[str]) -> Variant:
+    kind, counts = METHODS[name], dict[str, Any]()
     with about(f"method {name}"):
-        method.check(faces)
-    shown = method.model_dump(mode="json", include={*method.model_fields_set, *kind.stated})
-    chosen = shown | dict.fromkeys(every, "all") | share
-    return Variant(name, method, chosen, {"train_faces": "all"} | share)
+        for key in filter(point.__contains__, ["train_faces", *kind.face_counts] if faces else []):
+            counts[key] = _count(key, point.pop(key), faces, key in exact)
+            if key != "train_faces":
+                point[key] = faces if counts[key] == "all" else counts[key]
+            elif counts[key] != "all":
+                faces = counts[key]
+    method = METHODS.create(name, **point)
+    chosen = method.model_dump(mode="json", include={*point, *kind.stated}) | counts
+    if (share := counts.get("train_faces", "all")) == "all":
+        chosen.pop("train_faces", None)
+    return Variant(name, method, chosen, {"train_faces": share})
+
+
+def _count(key: str, value: Any, faces: int, exact: bool) -> int | str:
+    if value == "all":
+        return value
+    if not str(value).isdecimal() or not int(value):
+        raise InputError(f"{key}={value}: should be a whole number above 0, or all")
+    if int(value) > faces and exact:
+        raise InputError(f"{key}={value}: there are only {faces} training faces")
+    return int(value) if int(value) <= faces else "all"
 
 
 class Experiment(Design):

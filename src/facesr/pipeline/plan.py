@@ -10,7 +10,7 @@ from facesr.datasets.base import MissingSetError
 from facesr.errors import InputError, about, unknown
 from facesr.evaluation import RECOGNISERS
 from facesr.methods import METHODS
-from facesr.pipeline.compose import compose
+from facesr.pipeline.compose import compose, overridden
 from facesr.pipeline.conditions import Values
 from facesr.pipeline.experiment import Design
 from facesr.pipeline.exports import export_jobs, find_outputs
@@ -18,7 +18,7 @@ from facesr.pipeline.fingerprint import digest
 from facesr.pipeline.jobs import Job, Jobs, ancestors
 from facesr.pipeline.roles import RolePlanner
 from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
-from facesr.pipeline.sources import Source
+from facesr.pipeline.sources import EmptyRoleError, Source
 from facesr.reporting.items import SCORES, Item
 from facesr.reporting.published import read_published
 
@@ -38,6 +38,7 @@ class Plan:
         self.items = self.experiment.items
         self.jobs = Jobs()
         self.listings: list[str] = []  # The tables about its pictures that the dataset offers.
+        self.notices: list[str] = []  # What is left out, to be said when a run starts.
         self._home = home
         self._sources: dict[str, Source] = {}
         self._scored: dict[str, PlannedRun] = {}
@@ -48,10 +49,16 @@ class Plan:
         self._omitted: dict[str, None] = {}
         self._outputs: Outputs = {}
 
-        self._main = self._add_main_design()
+        self._main = self._add_main_design(overrides)
         for name, item in list(self.items.items()):
-            with about(f"report item {name}"):
-                self._add_item(name, item)
+            try:
+                with about(f"report item {name}"):
+                    self._add_item(name, item)
+            except EmptyRoleError as error:
+                if not item.maker.shows_faces:
+                    raise
+                del self.items[name]
+                self.notices.append(f"Left out: {error}")
         if not self._missing:
             self._add_overviews()
 
@@ -84,16 +91,21 @@ class Plan:
         training = self._source(design.training) if design.training else tested
         if training is not tested and training.name == tested.name:
             raise InputError(f"training: two splits of {tested.name} would share people")
+        if {tested.name, training.name} == {"fei", "fei_london"}:
+            raise InputError("training: fei and fei_london show the same people")
         return tested, training
 
     def _planner(self, design: Design) -> RunPlanner:
         return RunPlanner(RolePlanner(design, *self._tested_and_training(design), self.jobs))
 
-    def _add_main_design(self) -> list[PlannedRun]:
+    def _add_main_design(self, overrides: Mapping[str, Any]) -> list[PlannedRun]:
         """Plan the experiment's own design, and what is exchanged with other programs for it."""
         planner = self._planner(self.experiment.design())
         if self._runs(planner.design, ()) is None:
             return []
+        for name in planner.design.methods:
+            exact = overridden(overrides, "method", name)
+            planner.design.variants(name, planner.roles.training_count, exact)
         self._outputs = find_outputs(planner, self.experiment.outputs)
         self._reports |= export_jobs(planner)
         tested = planner.roles.tested
@@ -105,6 +117,9 @@ class Plan:
                 "list_pictures", name, settings, stamp=columns
             )
             self.listings.append(name)
+            if name == "rejected" and (count := len(columns["path"])):
+                where = f"{self.results}/dataset/{name}.csv"
+                self.notices.append(f"Pictures that are left out: {count}. {where} says why.")
         return self._runs(planner.design, SCORES, self._outputs) or []
 
     def _runs(

@@ -10,12 +10,17 @@ from facesr.datasets import DATASETS
 from facesr.datasets.base import Picture, checksum
 from facesr.datasets.views import View
 from facesr.errors import InputError
+from facesr.imaging.generic_face import TABLE
 from facesr.pipeline.conditions import Values
 from facesr.pipeline.fingerprint import digest
 from facesr.pipeline.jobs import Job, Jobs
 
 # Every result builds on registered faces, so an upgrade of one of these outdates them all.
 NUMERICAL_LIBRARIES = ("numba", "numpy", "pillow", "scikit-image", "scikit-learn", "scipy")
+
+
+class EmptyRoleError(InputError):
+    """A dataset has no pictures in a role that is asked for."""
 
 
 class Source:
@@ -51,6 +56,11 @@ class Source:
 
     def faces(self, role: str, view: View) -> Job:
         """Return the job that registers a role's pictures, and depends on no others."""
+        if self.dataset.registered_already and view != View():
+            raise InputError(
+                f"dataset {self.name} is registered already and has no landmarks, which frame, "
+                "mirror, landmark_error and faces in their own pose all need"
+            )
         if (role, view) not in self._faces:
             settings = {"dataset": self.name, "settings": self.dataset.plain()}
             uses = [type(self.dataset).__module__]
@@ -59,7 +69,7 @@ class Source:
                 f"{self.name}-{role}",
                 settings | {"role": role, "view": view.plain()},
                 uses,
-                stamp=self._stamp(role),
+                stamp=[self._stamp(role), view.frame == "shape_free" and checksum(TABLE)],
                 ready=self._jobs.add("get_dataset", self.name, settings, uses),
             )
         return self._faces[role, view]
@@ -67,7 +77,10 @@ class Source:
     def _stamp(self, role: str) -> str:
         if role not in self._stamps:
             if not self.pictures(role):
-                raise InputError(f"dataset {self.name} has no pictures in the role {role}")
+                hint = "; to score quality alone, set recognisers=[]" * role.endswith("gallery")
+                raise EmptyRoleError(
+                    f"dataset {self.name} has no pictures in the role {role}{hint}"
+                )
             coming = self.dataset.awaits_download(self._data)
             stamps = [_stamp(picture, coming) for picture in self.pictures(role)]
             _refuse_another_edition(self.pictures(role), [stamp[-1] for stamp in stamps])

@@ -33,9 +33,7 @@ class LicensedProtocol(Dataset):
         return ar.unoccluded(data) if role == "extra_train" else []
 
     def read(self, picture: Picture) -> Array:
-        """Return the picture in colour even if it is grey, since a protocol mixes sets."""
-        image = READERS.get(picture.path.suffix.lower(), read_image)(picture.path)
-        return image if image.ndim == 3 else np.dstack([image] * 3)
+        return READERS.get(picture.path.suffix.lower(), read_image)(picture.path)
 
     def landmarks(self, picture: Picture, image: Array) -> Array:
         """Return the set's own points, with the detector's for any that it lacks."""

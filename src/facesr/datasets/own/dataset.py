@@ -6,13 +6,17 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from facesr.arrays import Array, Shape
+from facesr.arrays import Shape
 from facesr.datasets.base import Dataset, Picture
 from facesr.datasets.own.entry import Entry
 from facesr.datasets.own.manifest import manifest_columns
 from facesr.datasets.own.roster import Roster, printable
 from facesr.datasets.own.split import Split, strangers
 from facesr.errors import InputError
+
+# If nobody is set aside for these, recognisers learn from the methods' faces, and the probes are
+# also scored in their own pose.
+STAND_INS = {"extra_train": "train", "wild_probe": "probe"}
 
 
 class OwnDataset(Dataset):
@@ -51,8 +55,8 @@ class OwnDataset(Dataset):
 
     def pictures(self, data: Path, role: str) -> list[Picture]:
         entries, _ = self._split(data)
-        if role == "extra_train" and all(entry.role != role for entry in entries):
-            role = "train"  # Nobody is set aside, so recognisers learn from the same faces.
+        if all(entry.role != role for entry in entries):
+            role = STAND_INS.get(role, role)
         return _pictures([entry for entry in entries if entry.role == role], _root(entries))
 
     def usable(self, data: Path) -> list[Picture]:
@@ -71,8 +75,9 @@ class OwnDataset(Dataset):
     def frame_eye_distance(self, data: Path) -> float | None:
         return self.aligned_eye_distance if self.aligned else self.eye_distance
 
-    def face(self, picture: Picture) -> Array:
-        return self.read(picture) if self.aligned else super().face(picture)
+    @property
+    def registered_already(self) -> bool:
+        return self.aligned
 
     @cached_property
     def _rosters(self) -> dict[Path, Roster]:

@@ -19,7 +19,10 @@ def run(faces: list[Path], record: Path, labels: list[str], **resolved: Any) -> 
     content = resolved | {
         "versions": {"python": platform.python_version()} | versions,
         "data": {
-            label: {"pictures": len({name.removesuffix(MIRRORED) for name in each.names}), "sha256": each.checksum}
+            label: {
+                "pictures": len({name.removesuffix(MIRRORED) for name in each.names}),
+                "sha256": each.checksum,
+            }
             for label, each in sets.items()
         },
     }

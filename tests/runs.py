@@ -1,0 +1,34 @@
+"""Running the `facesr run` command, and reading what it did."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pandas as pd
+
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "FACESR_DATA"}
+
+
+def command(*arguments):
+    return [sys.executable, "-c", "from facesr.cli import main; main()", "run", *arguments]
+
+
+def run(folder, *arguments, fails=False, **environment):
+    done = subprocess.run(
+        command(*arguments),
+        cwd=folder,
+        env=ENVIRONMENT | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert bool(done.returncode) == fails, done.stderr
+    return done.stdout + done.stderr
+
+
+def rules_run(output):
+    return sorted(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", output))
+
+
+def summary(folder, name="quickstart"):
+    return pd.read_csv(folder / "results" / name / "summary.csv", keep_default_na=False)
