@@ -26,22 +26,24 @@ from facesr.pipeline.runner import data_folder
 # In all but the first, each of the three points is half a pixel off.
 CONDITIONS = {
     "clean": {},
-    "jpeg": {"quality": 50},
-    "jpeg_as_png": {"quality": 50, "as_png": True},
+    "jpeg": {"codec": "JPEG", "quality": 50},
+    "jpeg_as_png": {"codec": "JPEG", "quality": 50, "then_png": True},
     "noisy": {"noise": 8},
-    "dark_noisy_jpeg": {"contrast": 0.35, "noise": 5, "quality": 75},
-    "aliased": {"kernel": Image.Resampling.BOX},
+    "dark_noisy_jpeg": {"contrast": 0.35, "noise": 5, "codec": "JPEG", "quality": 75},
+    "video_frame": {"codec": "WEBP", "quality": 50},  # Lossy WebP is a key frame of VP8.
+    "aliased": {"box": True},
 }
 
 
-def save_small(truth, scale, path, random, quality=None, as_png=False, noise=0, kernel=3):
+def save_small(
+    truth, scale, path, random, codec="PNG", quality=0, then_png=False, noise=0, box=False
+):
+    kernel = Image.Resampling.BOX if box else Image.Resampling.BICUBIC
     small = np.asarray(Image.fromarray(truth).resize((len(truth) // scale,) * 2, kernel))
     small = small + random.normal(0, noise, (*small.shape[:2], 1))
-    image = Image.fromarray(small.round().clip(0, 255).astype(np.uint8))
-    if as_png:
-        image.save(compressed := BytesIO(), "JPEG", quality=quality)
-        image = Image.open(compressed)
-    image.save(path, "JPEG" if quality and not as_png else "PNG", quality=quality)
+    Image.fromarray(small.round().clip(0, 255).astype(np.uint8)).save(path, codec, quality=quality)
+    if then_png:
+        Image.open(BytesIO(path.read_bytes())).save(path, "PNG")
 
 
 def measure(enhancer, photograph, landmarks, condition, path, random):

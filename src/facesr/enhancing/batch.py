@@ -67,7 +67,9 @@ def enhance_files(
         _say(f"error: {problem}")
     failed, many = 0, len(pictures) > 1
     jobs = zip(pictures, targets, strict=True)
-    for picture, target in tqdm(jobs, total=len(pictures), unit="picture", disable=not many):
+    for picture, target in tqdm(
+        jobs, total=len(pictures), unit="picture", disable=None if many else True
+    ):
         try:
             files = enhance(picture, target)
         except Exception as error:

@@ -1,21 +1,22 @@
 """The noise and compression of a picture: measuring them, and doing the same to training faces."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facesr.arrays import Array, to_levels
+from facesr.arrays import Array, Shape, to_levels
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import Quantisation
 
 MARGIN = 64  # How far from the centre of a face its picture is measured.
 NOISE_FLOOR = 0.5  # Grey levels. No picture was shrunk quite as the training faces are.
-
-_k = np.arange(8)
-DCT = np.cos(np.pi * _k[:, None] * (_k + 0.5) / 8) / np.where(_k, 2, 8**0.5)[:, None]
-FREQUENCY = np.hypot(_k, _k[:, None])
+# Stands in for errors that cannot be measured, such as a video codec's or smeared noise.
+CODEC_NOISE = 3.0
+FADING = 5  # Detail has at least this much more power at middle frequencies than at the top.
+FREQUENCY = np.hypot(*np.indices((8, 8)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +31,42 @@ class Damage:
         """Measure the `seen` pixels of `grey`. `stated` is what its file says of JPEG."""
         if min(grey.shape) < 8:
             return cls(noise or 0, stated)
-        blocks = DCT @ (sliding_window_view(grey, (8, 8)) - 128) @ DCT.T
-        # Clipping hides both noise and quantisation.
-        whole = sliding_window_view(seen & (grey > 2) & (grey < 253), (8, 8)).all(axis=(2, 3))
-        found = _quantisation(blocks, whole, stated)
-        return cls(_noise(blocks[whole]) if noise is None else noise, found)
+        usable = seen & (grey > 2) & (grey < 253)  # Clipping hides both noise and quantisation.
+        blocks = Blocks(grey, usable, 8)
+        quantisation = _quantisation(blocks, stated)
+        if noise is None:
+            noise = _noise(blocks.spectra[blocks.whole])
+            if quantisation is None and Blocks(grey, usable, 4).grid(0.08):
+                noise = max(noise, CODEC_NOISE)
+        return cls(noise, quantisation)
 
     def apply(self, faces: Array) -> Array:
         """Return (n, h, w) faces as the picture's camera and file would have left them."""
         deviation = np.hypot(self.noise, NOISE_FLOOR)
         faces = to_levels(faces + np.random.default_rng(0).normal(0, deviation, faces.shape))
         return faces if self.quantisation is None else _compress(faces, self.quantisation)
+
+
+class Blocks:
+    """The cosine transform of the block that starts at each pixel, and which are wholly usable."""
+
+    def __init__(self, grey: Array, usable: Array, side: int) -> None:
+        self.spectra = _dct(side) @ (sliding_window_view(grey, (side, side)) - 128) @ _dct(side).T
+        self.whole = np.asarray(sliding_window_view(usable, (side, side)).all(axis=(2, 3)))
+
+    def grid(self, margin: float) -> Shape | None:
+        """Return where a codec's blocks start: there, `margin` more of the spectrum is zero."""
+        side, zeros = self.spectra.shape[2], np.mean(np.abs(self.spectra) < 1, axis=(2, 3))
+        grids = [np.s_[row::side, column::side] for row, column in np.ndindex(side, side)]
+        found = [zeros[grid][self.whole[grid]] for grid in grids]
+        if min(map(len, found)) < 6:
+            return None
+        shares = [each.mean() for each in found]
+        return (
+            divmod(int(np.argmax(shares)), side)
+            if max(shares) > np.median(shares) + margin
+            else None
+        )
 
 
 def within(quantisation: Quantisation | None, box: Box) -> Quantisation | None:
@@ -51,14 +77,22 @@ def within(quantisation: Quantisation | None, box: Box) -> Quantisation | None:
     return Quantisation(quantisation.steps, (row, column))
 
 
+def _dct(side: int) -> Array:
+    k = np.arange(side)
+    return (
+        np.cos(np.pi * k[:, None] * (k + 0.5) / side) * np.sqrt(np.where(k, 2, 1) / side)[:, None]
+    )
+
+
 def _compress(faces: Array, quantisation: Quantisation) -> Array:
     count, height, width = faces.shape
     top, left = (-at % 8 for at in quantisation.corner)
     margins = [(0, 0), (top, -(top + height) % 8), (left, -(left + width) % 8)]
     padded = np.pad(faces - 128, margins, "symmetric")
     blocks = padded.reshape(count, -1, 8, padded.shape[2] // 8, 8).swapaxes(2, 3)
-    rounded = np.round(DCT @ blocks @ DCT.T / quantisation.steps) * quantisation.steps
-    decoded = (DCT.T @ rounded @ DCT).swapaxes(2, 3).reshape(padded.shape)
+    dct = _dct(8)
+    rounded = np.round(dct @ blocks @ dct.T / quantisation.steps) * quantisation.steps
+    decoded = (dct.T @ rounded @ dct).swapaxes(2, 3).reshape(padded.shape)
     return to_levels(decoded[:, top : top + height, left : left + width] + 128)
 
 
@@ -68,23 +102,24 @@ def _noise(blocks: Array) -> float:
     blocks, coarse = blocks[coarse > 1], coarse[coarse > 1]  # Not borders or captions.
     if len(blocks) < 64:
         return 0
-    flattest = blocks[coarse.argsort()[: max(len(blocks) // 20, 16)]]
-    return float(np.sqrt(np.median(np.mean(flattest[:, FREQUENCY >= 5] ** 2, axis=1))))
+    order = coarse.argsort()
+
+    def power(share: float, band: Array) -> float:
+        flattest = blocks[order[: max(int(share * len(blocks)), 16)]]
+        return float(np.median(np.mean(flattest[:, band] ** 2, axis=1)))
+
+    # A tight crop has no flat part. There, noise is told from detail by not fading with frequency.
+    middle, top = power(0.25, (FREQUENCY >= 5) & (FREQUENCY < 7)), power(0.25, FREQUENCY >= 7.5)
+    white = min((FADING * top - middle) / (FADING - 1), top)
+    return math.sqrt(max(white, min(power(0.05, FREQUENCY >= 5), CODEC_NOISE**2)))
 
 
-def _quantisation(blocks: Array, whole: Array, stated: Quantisation | None) -> Quantisation | None:
-    """Find the traces of a JPEG that was saved again, losslessly or with finer steps.
-
-    On its grid, and nowhere else, many coefficients are zero and the rest are multiples of a step.
-    """
-    zeros = np.where(whole, np.mean(np.abs(blocks) < 1, axis=(2, 3)), 0)
-    grids = [np.s_[row::8, column::8] for row in _k for column in _k]
-    shares = np.array([zeros[grid].sum() / max(whole[grid].sum(), 1) for grid in grids])
-    best = grids[shares.argmax()]
-    corner, aligned = (int(best[0].start), int(best[1].start)), blocks[best][whole[best]]
-    if len(aligned) < 6 or shares.max() < np.median(shares) + 0.15:
+def _quantisation(blocks: Blocks, stated: Quantisation | None) -> Quantisation | None:
+    """Find the traces of a JPEG that was saved again, losslessly or with finer steps."""
+    if (corner := blocks.grid(0.15)) is None:
         return stated
-    steps = np.apply_along_axis(_step, 0, aligned)
+    grid = np.s_[corner[0] :: 8, corner[1] :: 8]
+    steps = np.apply_along_axis(_step, 0, blocks.spectra[grid][blocks.whole[grid]])
     if stated is None or stated.corner != corner:
         return Quantisation(steps, corner)
     return Quantisation(

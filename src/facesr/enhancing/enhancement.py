@@ -4,11 +4,9 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PIL import Image
 
 from facesr.arrays import Array, as_faces, to_bytes
@@ -20,6 +18,7 @@ from facesr.enhancing.outline import Outline
 from facesr.enhancing.point_files import PointFile
 from facesr.enhancing.points import Points
 from facesr.enhancing.record import describe, describe_face
+from facesr.enhancing.sources import Source, path_of
 from facesr.enhancing.upscaling import SmallFace, Upscaler
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
@@ -28,7 +27,6 @@ from facesr.imaging.patches import Box
 from facesr.imaging.reading import Photo, read_photo
 from facesr.storage import PathLike
 
-Source = PathLike | ArrayLike
 # Below this deviation, in grey levels, a face would come from the training faces alone.
 FLAT_FACE = 0.5
 
@@ -83,13 +81,14 @@ def enhance(
     each face; a file of them; "detect"; or "click". `mask` is True or white where a face is hidden.
     `options` are the fields of `Options`: scale, method, settings, noise, blur and frame.
     """
-    if isinstance(points, str | os.PathLike):
-        if points not in ("detect", "click"):
-            path = Path(picture) if isinstance(picture, str | os.PathLike) else None
-            points = PointFile(Path(points)).faces(path)
+    found: Sequence[Points] | str
+    if isinstance(points, str) and points in ("detect", "click"):
+        found = points
+    elif file := path_of(points):
+        found = PointFile(file).faces(path_of(picture))
     else:
-        points = Points.several(points)
-    return Enhancer(Options(faces=os.fspath(faces), **options))(picture, points, mask)
+        found = Points.several(points)
+    return Enhancer(Options(faces=os.fspath(faces), **options))(picture, found, mask)
 
 
 class Enhancer:
@@ -102,9 +101,9 @@ class Enhancer:
     def __call__(
         self, picture: Source, points: Sequence[Points] | str, mask: Source | None = None
     ) -> Enhancement:
-        is_file = isinstance(picture, str | os.PathLike)
-        photo = read_photo(Path(picture), frame=self.options.frame) if is_file else _photo(picture)
-        with about(picture if is_file else "the picture"):
+        file = path_of(picture)
+        photo = read_photo(file, frame=self.options.frame) if file else _photo(picture)
+        with about(file or "the picture"):
             found = _find(points, photo.pixels) if isinstance(points, str) else points
             shape = photo.pixels.shape[:2]
             hidden = np.zeros(shape, bool) if mask is None else read_mask(mask, shape)

@@ -1,25 +1,21 @@
 """Occlusion masks: reading one, and wiping out what it hides."""
 
-import os
-from pathlib import Path
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from facesr.arrays import Array, Shape, to_bytes
+from facesr.enhancing.sources import Source, path_of
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import read_photo
-from facesr.storage import PathLike
 
 MAX_FILLED = 2_000_000  # Pixels in the rectangle around what is hidden of one face.
 
 
-def read_mask(mask: PathLike | ArrayLike, shape: Shape) -> Array:
+def read_mask(mask: Source, shape: Shape) -> Array:
     """Return where a mask is white or True; if it has transparent parts, where it is painted."""
-    if isinstance(mask, str | os.PathLike):
-        name, photo = f"the mask {mask}", read_photo(Path(mask))
+    if file := path_of(mask):
+        name, photo = f"the mask {file}", read_photo(file)
         values = luma(photo.pixels[None])[0] if photo.opacity is None else photo.opacity
     else:
         name, values = "the mask", np.asarray(mask)

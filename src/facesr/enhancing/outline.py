@@ -28,7 +28,7 @@ class Outline:
 
     def box(self, shape: Shape) -> Box:
         """Return the rows and columns of a picture that hold the oval and its rim."""
-        reach = (1 + RIM) * np.hypot(*self.axes) + 1
+        reach = (1 + RIM) * np.hypot(*self.axes)
         left, top = np.maximum(np.round(self.centre - reach), 0).astype(int).tolist()
         right, bottom = (np.round(self.centre + reach).astype(int) + 1).tolist()
         return slice(top, min(bottom, shape[0])), slice(left, min(right, shape[1]))

@@ -57,10 +57,10 @@ class Neighbours:
 
     def beside(self, picture: Path) -> list[Path]:
         if picture.parent not in self._folders:
-            files = self._folders[picture.parent] = defaultdict(list)
+            self._folders[picture.parent] = defaultdict(list)
             for file in sorted(picture.parent.glob("*")):
                 if file.suffix.lower() in SUFFIXES:
-                    files[folded(file.stem)].append(file)
+                    self._folders[picture.parent][folded(file.stem)].append(file)
         files = self._folders[picture.parent]
         found = files[folded(picture.name)] or files[folded(picture.stem)]
         return [file for file in found if file.stem in (picture.name, picture.stem)] or found

@@ -141,8 +141,9 @@ def _label(fields: dict[str, Any]) -> str:
 
 
 def _from_table(path: Path, text: str) -> list[Entry]:
-    top = "\n".join(text.splitlines()[:50]).lower()
-    names = (re.sub(r"[\s-]+", "_", cell.strip()) for cell in re.split(r'[,;\t|"\n]', top))
+    lines = (re.split(r'[,;\t|"]', line.lower()) for line in text.splitlines()[:50])
+    wordy = (cells for cells in lines if not any(DECIMAL.fullmatch(c.strip()) for c in cells))
+    names = (re.sub(r"[\s-]+", "_", cell.strip()) for cells in wordy for cell in cells)
     # A title may hold such a word too, but the header comes after it.
     known = [name for name in names if name in POINTS or COORDINATE.fullmatch(name)]
     if not known:
@@ -190,7 +191,7 @@ def _from_bare_table(path: Path, text: str) -> list[Entry]:
             continue
         name = cells.pop(0) if len(cells) % 2 and (len(cells) > 3 or not numeric[0]) else ""
         if len(cells) == 2:
-            single.cells.append((name, *cells))
+            single.cells.append((name, cells[0], cells[1]))
         elif len(cells) < 6:
             raise InputError(f"{path}, line {line}: should hold x and y, or all points of a face")
         else:

@@ -1,7 +1,6 @@
 """The record of an enhancement: what went in, what was done, and how well the result agrees."""
 
 import hashlib
-import os
 import platform
 from functools import cache
 from importlib.metadata import version
@@ -12,6 +11,7 @@ import numpy as np
 
 from facesr.arrays import Array
 from facesr.enhancing.points import Points
+from facesr.enhancing.sources import path_of
 from facesr.enhancing.upscaling import SmallFace, Upscaler
 from facesr.imaging.colour import luma
 from facesr.imaging.patches import Box
@@ -72,8 +72,8 @@ def file_hash(path: Path) -> str:
 
 
 def _source(source: object, values: Array) -> dict[str, Any]:
-    if isinstance(source, str | os.PathLike):
-        return {"path": os.fspath(source), "sha256": file_hash(Path(source))}
+    if file := path_of(source):
+        return {"path": str(file), "sha256": file_hash(file)}
     return {"path": None, "sha256": hashlib.sha256(values.tobytes()).hexdigest()}
 
 

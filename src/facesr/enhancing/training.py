@@ -14,7 +14,7 @@ from facesr.imaging.registration import EYE_DISTANCE
 
 # Each face is used as it is and mirrored; those of a small set several times, moved a little.
 FEWEST_SAMPLES = 750
-CHUNK = 64  # Faces that are floats at one time.
+PART_PIXELS = 10_000_000  # In all the parts together.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +26,11 @@ class TrainingFaces:
     def warped(
         self, points: Points, jitter: float, degradation: Degradation, shape: Shape
     ) -> Iterator[Array]:
-        """Yield batches of faces in the large frame of a small face that has these points.
+        """Return batches of faces in the large frame of a small face that has these points.
 
         `jitter` is the deviation, in eye distances, by which each of their points is misplaced.
         """
-        from facesr.imaging.warping import warp_to_shape
+        from facesr.imaging.warping import warp_in_batches
 
         random = np.random.default_rng(0)
         images, landmarks = self._samples()
@@ -38,25 +38,19 @@ class TrainingFaces:
         # Moved as a whole, since independent errors in many close points would fold the face.
         moves = random.normal(0, jitter * EYE_DISTANCE, (len(theirs), 3, 2))
         shares = np.c_[own, np.ones(len(own))] @ np.linalg.inv(np.c_[points.anchors, np.ones(3)])
-        theirs, target = theirs + shares @ moves, degradation.to_large(own)
-        for first in range(0, len(images), CHUNK):
-            some = slice(first, first + CHUNK)
-            yield warp_to_shape(images[some], theirs[some], target, shape)
+        return warp_in_batches(images, theirs + shares @ moves, degradation.to_large(own), shape)
 
     def parts(self, side: int) -> Iterator[Array]:
         """Yield batches of squares of the faces, so cut that no place in them is special."""
-        random, (images, _) = np.random.default_rng(0), self._samples()
-        edge = (images.shape[1] - 2 * EYE_DISTANCE) // 2
-        middles = images[:, edge:-edge, edge:-edge]
-        for first in range(0, len(images), CHUNK):
-            repeated = np.pad(middles[first : first + CHUNK], [(0, 0), *[(0, side)] * 2], "reflect")
-            draws = random.integers(0, [middles.shape[1]] * 2 + [4], (len(repeated), 3))
-            yield np.array(
-                [
-                    np.rot90(face[y : y + side, x : x + side], turns)
-                    for face, (y, x, turns) in zip(repeated, draws, strict=True)
-                ]
-            )
+        random, edge = np.random.default_rng(0), self.images.shape[1] // 2 - EYE_DISTANCE
+        middles = self.images[:, edge:-edge, edge:-edge]
+        repeated = np.pad(middles, [(0, 0), (0, side), (0, side)], "reflect")
+        count = max(PART_PIXELS // side**2, len(middles))
+        faces = np.arange(count) * len(middles) // count
+        for some in np.array_split(faces, count // 64):
+            draws = random.integers(0, [*middles.shape[1:], 4], (len(some), 3))
+            cuts = zip(some, *draws.T, strict=True)
+            yield np.array([np.rot90(repeated[i, y:, x:][:side, :side], k) for i, y, x, k in cuts])
 
     def _samples(self) -> tuple[Array, Array]:
         """One face's copies stand together, since a method may hold out the last few."""

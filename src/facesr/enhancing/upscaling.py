@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from facesr.arrays import Array, Shape, as_rows
-from facesr.enhancing.damage import Damage, within
+from facesr.arrays import Array, Shape
+from facesr.enhancing.damage import Damage
 from facesr.enhancing.options import Options
 from facesr.enhancing.points import Points
 from facesr.enhancing.preparing import training_faces
@@ -16,16 +16,17 @@ from facesr.enhancing.training import TrainingFaces
 from facesr.errors import about
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
+from facesr.imaging.reading import Quantisation
 from facesr.imaging.registration import EYE_DISTANCE
 from facesr.methods import METHODS
 from facesr.methods.model import Model, fit
 from facesr.methods.task import Pairs, Task
 
 # Of a face with more pixels between the eyes, training faces know no more than its kind of texture.
-LARGEST_ALIGNED = 24
+LARGEST_ALIGNED = 32
 # The deviation, in small pixels, of each training point. Clicks are no better, and faces differ.
 JITTER = 0.5
-# Where positions do not matter, a face is upscaled in tiles: JPEG's blocks long, and apart.
+# Where positions do not matter, a face is upscaled in tiles, whole JPEG blocks apart.
 TILE, STEP, MOST_TILED_SCALE = 24, 16, 4
 
 
@@ -54,29 +55,31 @@ class Upscaler:
         self.training: TrainingFaces | None = None
         if self.method.learns:
             self.training = training_faces(options.faces)
-        self._generic: dict[Any, Model] = {}
+        self._tile_models: dict[Any, Model] = {}
 
     def __call__(self, face: SmallFace) -> tuple[Array, str]:
         """Return the face at a whole multiple of its size, and how the method was fitted."""
         scale = math.ceil(self.options.scale)
         if self.training is None:
-            task = self._task(face, scale, face.shape)
+            task = self._task(face.damage.noise, scale, face.shape)
             with about(f"method {self.name}"):
                 self.method.check_task(task)
             model, how = Model(self.name, self.method, task, {}), "not fitted"
         elif self.method.generic or face.points.size > LARGEST_ALIGNED:
-            return self._tiled(face, self.training, min(scale, MOST_TILED_SCALE)), "tiles"
+            scale = min(scale, MOST_TILED_SCALE) if self.method.generic else 2
+            return self._tiled(face, self.training, scale), "tiles"
         else:
             model, how = self._aligned(face, self.training), "warped to the face"
         return model.upscale(face.pixels[None], face.hidden)[0], how
 
-    def _task(self, face: SmallFace, scale: int, shape: Shape) -> Task:
-        degradation = Degradation(scale, blur=self.options.blur, noise=face.damage.noise)
+    def _task(self, noise: float, scale: int, shape: Shape) -> Task:
+        degradation = Degradation(scale, blur=self.options.blur, noise=noise)
         return Task(degradation=degradation, shape=(shape[0] * scale, shape[1] * scale))
 
     def _aligned(self, face: SmallFace, training: TrainingFaces) -> Model:
         """Fit on faces warped to this one (LM-CSS, section V), at the detail that they hold."""
-        task = self._task(face, max(round(EYE_DISTANCE / face.points.size), 2), face.shape)
+        scale = max(round(EYE_DISTANCE / face.points.size), 2)
+        task = self._task(face.damage.noise, scale, face.shape)
         jitter = JITTER / face.points.size
         high = training.warped(face.points, jitter, task.degradation, task.shape)
         pairs = _pairs(high, task, face.damage, face)
@@ -89,39 +92,33 @@ class Upscaler:
     def _tiled(self, face: SmallFace, training: TrainingFaces, scale: int) -> Array:
         """Fit on parts of the training faces as they are, and apply that all over the face."""
         # Tiles start where JPEG's blocks do, so that every tile was compressed alike.
-        blocks = face.damage.quantisation
+        blocks, noise = face.damage.quantisation, round(face.damage.noise)
         top, left = (8 + -at % 8 for at in (blocks.corner if blocks else (0, 0)))
-        damage = Damage(face.damage.noise, within(blocks, np.s_[-top:, -left:]))
-        task = self._task(face, scale, (TILE, TILE))
-        key = scale, round(damage.noise), blocks and blocks.steps.tobytes()
-        if self.method.generic:  # Fitting these is slow, so pictures that are alike share a fit.
-            damage = Damage(key[1], damage.quantisation)
-            task = task.but(degradation=task.degradation.but(noise=damage.noise))
-        if not (model := self._generic.get(key)):
-            like = None if self.method.generic else face
-            pairs = _pairs(training.parts(task.shape[0]), task, damage, like)
-            model = fit(self.name, pairs, task.degradation, **self._settings)
-            self._generic = {key: model} if self.method.generic else {}
-        return _upscale_tiles(model, face, (top, left))
+        # Fitting may be slow, so pictures that are alike share a fit.
+        if (key := (scale, noise, blocks and blocks.steps.tobytes())) not in self._tile_models:
+            task = self._task(noise, scale, (TILE, TILE))
+            damage = Damage(noise, blocks and Quantisation(blocks.steps, (0, 0)))
+            pairs = _pairs(training.parts(task.shape[0]), task, damage)
+            self._tile_models = dict([*self._tile_models.items()][-3:])
+            self._tile_models[key] = fit(self.name, pairs, task.degradation, **self._settings)
+        return _upscale_tiles(self._tile_models[key], face, (top, left))
 
 
-def _pairs(batches: Iterable[Array], task: Task, damage: Damage, like: SmallFace | None) -> Pairs:
-    """Shrink and damage training faces, with the brightness and contrast of the face `like`.
-
-    The contrast matters because noise and quantisation count against it.
-    """
+def _pairs(
+    batches: Iterable[Array], task: Task, damage: Damage, like: SmallFace | None = None
+) -> Pairs:
+    """Shrink and damage training faces, with the brightness and contrast of the face `like`."""
     shrink, large, small = task.degradation.but(rounded=False).shrink, [], []
-    for high in batches:
-        high, low = np.asarray(high, np.float64), shrink(high)
-        if like:
-            own = luma(like.pixels[None])[0, like.inside]
-            theirs = low[:, like.inside] if low.shape[1:] == like.shape else as_rows(low)
-            gain = own.std() / max(theirs.std(axis=1).mean(), 1)
+    for batch in batches:
+        high, low = batch.astype(np.float32), shrink(batch)
+        if like:  # Noise and JPEG do more harm to a dim face.
+            own, theirs = luma(like.pixels[None])[0, like.inside], low[:, like.inside]
+            gain = float(own.std() / max(theirs.std(axis=1).mean(), 1))
             offsets = own.mean() - gain * theirs.mean(axis=1)[:, None, None]
             for faces in (high, low):
                 faces *= gain
-                faces += offsets
-        large.append(high.clip(0, 255, out=high).astype(np.float32))
+                faces += offsets.astype(faces.dtype)
+        large.append(high.clip(0, 255, out=high))
         small.append(low)
     return Pairs(np.vstack(large), damage.apply(np.vstack(small)))
 

@@ -1,5 +1,7 @@
 """Warping many faces, piecewise affinely, to the shape of one (LM-CSS, section V)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numba import njit
 from scipy.interpolate import LinearNDInterpolator
@@ -12,6 +14,11 @@ def warp_to_shape(faces: Array, landmarks: Array, target: Array, shape: Shape) -
 
     Around the landmarks, each face follows the rotation, scaling and shift that fit it best.
     """
+    return np.vstack(list(warp_in_batches(faces, landmarks, target, shape)))
+
+
+def warp_in_batches(faces: Array, landmarks: Array, target: Array, shape: Shape) -> Iterator[Array]:
+    """The same, a few faces at a time."""
     # As complex numbers x + iy, every pixel's source is a fixed mix of a face's landmarks.
     points, sources = target @ [1, 1j], landmarks @ [1, 1j]
     low, high = (
@@ -30,11 +37,9 @@ def warp_to_shape(faces: Array, landmarks: Array, target: Array, shape: Shape) -
     )
     y, x = np.indices(shape).reshape(2, -1)
     pixels = mixes(x, y).T
-    warped = [
-        _sample(faces[first : first + 64], sources[first : first + 64] @ pixels)
-        for first in range(0, len(faces), 64)
-    ]
-    return np.vstack(warped).reshape(len(faces), *shape)
+    for first in range(0, len(faces), 64):
+        some = slice(first, first + 64)
+        yield _sample(faces[some], sources[some] @ pixels).reshape(-1, *shape)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
