@@ -35,11 +35,16 @@ class Condition(NamedTuple):
 
     probes: Capture
     training: Capture
-    swept: tuple[str, ...] = ()
+    swept: tuple[str, ...]  # Settings other than flaws that have several values.
+    apart: tuple[str, ...]  # The flaws in which training does not follow the probes.
 
     @property
     def values(self) -> Values:
-        return self.probes.model_dump(mode="json", exclude={"scale"})
+        trained = {
+            f"training_{key}": getattr(self.training, key) if key in self.apart else "same"
+            for key in FLAWS
+        }
+        return self.probes.model_dump(mode="json", exclude={"scale"}) | trained
 
     @property
     def label(self) -> Values:
@@ -79,4 +84,4 @@ def conditions(scales: list[float], settings: Values, training: Values) -> Itera
         swept = tuple(k for k in ("kernel", "rounded", "seed") if len(as_list(settings.get(k))) > 1)
         for scale, point, change in product(scales, points, changes):
             probes = Capture(scale, **point)
-            yield Condition(probes, probes.but(**change, occlusion="none"), swept)
+            yield Condition(probes, probes.but(**change, occlusion="none"), swept, tuple(change))

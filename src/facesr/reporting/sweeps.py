@@ -71,8 +71,8 @@ def draw_sweep(sweep: Sweep, metrics: list[str] | None = None) -> Figure:
     def curve_name(run: Run) -> str:
         fixed = [
             f"{key}={value}"
-            for key, value in (run.chosen | run.condition).items()
-            if key in others or key.startswith("training_")
+            for key, value in run.values.items()
+            if key in others and (key in run.chosen | run.condition or key.startswith("training_"))
         ]
         name = " ".join([run.title] * (not sweep.has_one_method) + fixed)
         return name or f"Mean, with the 95% interval of its change from the first {setting}"
