@@ -15,6 +15,7 @@ dependencies:
   - scikit-image >=0.24
   - scikit-learn >=1.5
   - scipy >=1.13
+  - tqdm >=4.66
   - pip
   - pip:
       - --editable .  # Brings Snakemake and the ORL faces, which conda-forge lacks.

@@ -6,12 +6,11 @@ python benchmarks/speed.py lasso methods
 
 import argparse
 import json
-import time
 from pathlib import Path
 
 import numpy as np
-import spams
 from threadpoolctl import threadpool_limits
+from timing import head, row, spams_lasso, timed
 
 import facesr
 from facesr.datasets import DATASETS
@@ -29,30 +28,6 @@ AUTHORS = {  # The names in the authors' timings, with our method and its settin
         *("eigen_patches", "line", "lmcss_k50", "lmcss_k150"),
     )
 }
-
-
-def timed(function, *arguments, **options):
-    start = time.process_time()
-    result = function(*arguments, **options)
-    return result, time.process_time() - start
-
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def head(*titles):
-    print()
-    row(*titles)
-    row(*["---:"] * len(titles))
-
-
-def spams_lasso(atoms, signals, correlations, penalty, dtype):
-    """Return SPAMS's codes and its time, given the Gram matrix and its own layout for free."""
-    x, gram, q = (np.asfortranarray(a.T, dtype) for a in (signals, atoms @ atoms.T, correlations))
-    # It is faster the less room it sets aside for a support, and these never reach 160 atoms.
-    codes, seconds = timed(spams.lasso, x, Q=gram, q=q, lambda1=penalty, L=160, numThreads=1)
-    return codes.T.toarray(), seconds
 
 
 def compare_lasso(train, probes):
@@ -75,7 +50,9 @@ def compare_lasso(train, probes):
             ours, taken = timed(lasso, atoms, correlations, method.sparsity)
             seconds[2] += taken
             for i, dtype in enumerate((np.float64, np.float32)):
-                theirs, taken = spams_lasso(atoms, signals, correlations, method.sparsity, dtype)
+                theirs, taken = spams_lasso(
+                    atoms, signals, correlations, method.sparsity, dtype, 160
+                )
                 seconds[i] += taken
                 gaps[i] = max(gaps[i], np.abs(theirs - ours).max())
         double, single, ours, whole = np.array([*seconds, whole]) / len(probes) * 1000

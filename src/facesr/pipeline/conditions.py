@@ -83,5 +83,5 @@ def conditions(scales: list[float], settings: Values, training: Values) -> Itera
         points = combinations(settings)
         swept = tuple(k for k in ("kernel", "rounded", "seed") if len(as_list(settings.get(k))) > 1)
         for scale, point, change in product(scales, points, changes):
-            probes = Capture(scale, **point)
+            probes = Capture(scale=scale, **point)
             yield Condition(probes, probes.but(**change, occlusion="none"), swept, tuple(change))

@@ -9,12 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from facesr.methods.plugins import INCLUDED
+from facesr.settings import Settings
 
 PACKAGE = Path(__file__).parents[1]
 
 
 def digest(*values: Any) -> str:
     return sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def file_states(settings: Settings) -> list[tuple[int, int]]:
+    """Return the size and time of each file that the settings name, such as a network's weights."""
+    named = [Path(value).expanduser() for _, value in settings if isinstance(value, str | Path)]
+    return [(path.stat().st_size, path.stat().st_mtime_ns) for path in named if path.is_file()]
 
 
 @cache

@@ -1,13 +1,13 @@
 """Planning the jobs that look upscaled faces up in the gallery."""
 
 from functools import cached_property
-from pathlib import Path
 
-from facesr.datasets.base import checksum
 from facesr.errors import about
 from facesr.evaluation import RECOGNISERS
+from facesr.evaluation.recogniser import Recogniser
 from facesr.methods import CONVENTIONS
 from facesr.pipeline.conditions import Capture, Values
+from facesr.pipeline.fingerprint import file_states
 from facesr.pipeline.jobs import Job
 from facesr.pipeline.roles import RolePlanner, tag
 
@@ -25,7 +25,7 @@ class MatchPlanner:
     ) -> dict[str, Job]:
         """Return a job of `step` for each recogniser. The original probes have no `training`."""
         jobs, conventions, found = self._roles.jobs, self._roles.design.conventions, {}
-        for name, recogniser in self.recognisers.items():
+        for name, recogniser in self._checked.items():
             if recogniser.cross_resolution and method != "bicubic":
                 continue
             settings = {"recogniser": name, "settings": recogniser.plain()}
@@ -39,7 +39,7 @@ class MatchPlanner:
                 name,
                 settings | probes,
                 uses,
-                stamp=self._files[name],
+                stamp=file_states(recogniser),
                 gallery=self._roles.gallery(),
                 examples=self._roles.examples() if recogniser.learns else None,
             )
@@ -48,13 +48,8 @@ class MatchPlanner:
         return found
 
     @cached_property
-    def _files(self) -> dict[str, list[str]]:
-        """Check each recogniser, once, and return the checksums of the files that it reads."""
-        files = {}
+    def _checked(self) -> dict[str, Recogniser]:
         for name, recogniser in self.recognisers.items():
             with about(f"recogniser {name}"):
                 recogniser.check()
-                files[name] = [
-                    checksum(value) for _, value in recogniser if isinstance(value, Path)
-                ]
-        return files
+        return self.recognisers

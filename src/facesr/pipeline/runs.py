@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from facesr.methods import CONVENTIONS, METHODS
 from facesr.pipeline.conditions import Condition, Values
 from facesr.pipeline.exchange import stamp_of_results
 from facesr.pipeline.experiment import Variant
+from facesr.pipeline.fingerprint import file_states
 from facesr.pipeline.jobs import Job
 from facesr.pipeline.matching import MatchPlanner
 from facesr.pipeline.roles import RolePlanner, tag
@@ -64,8 +66,8 @@ class RunPlanner:
         for condition in conditions:
             for name, folder in outputs.get(low := self.probes(condition), {}).items():
                 settings, stamp = {"folder": str(folder)}, stamp_of_results(folder)
-                label = tag("outputs", condition.probes)
-                faces = self.jobs.add("collect", label, settings, stamp=stamp, low=low)
+                start = tag("outputs", condition.probes)
+                faces = self.jobs.add("collect", start, settings, stamp=stamp, low=low)
                 files = self._files(needs, "outputs", faces, condition)
                 yield PlannedRun(self._label(name, name, {}, condition), files)
 
@@ -142,14 +144,13 @@ class RunPlanner:
             "degradation": task.degradation.plain(),
             "conventions": conventions,
         }
+        add = partial(self.jobs.add, uses=uses, stamp=file_states(method))
         if not method.learns:
-            return self.jobs.add("upscale", label, settings, uses, low=low)
+            return add("upscale", label, settings, low=low)
         fewer = {"train_faces": variant.train_faces}
         if variant.extra.get("dictionary") == "aligned":
             train = roles.train(capture, warped=True)
-            return self.jobs.add(
-                "upscale_aligned", label, settings | fewer, uses, train=train, low=low
-            )
+            return add("upscale_aligned", label, settings | fewer, train=train, low=low)
         if roles.shape(roles.training, capture.scale) != shape:
             raise InputError(
                 f"{roles.training.name} and {roles.tested.name} differ in their frames"
@@ -157,12 +158,11 @@ class RunPlanner:
         fitted = method.model_dump(
             mode="json", exclude=set(method.upscale_only), exclude_defaults=True
         )
-        models = self.jobs.add(
+        models = add(
             "fit",
             label,
             settings | fewer | {"settings": fitted},
-            uses,
             train=roles.train(capture),
             validation=roles.validation(capture) if method.validates else None,
         )
-        return self.jobs.add("upscale", label, settings, uses, models=models, low=low)
+        return add("upscale", label, settings, models=models, low=low)

@@ -55,7 +55,7 @@ def streamed_axes(
         for first in range(0, count, ROWS_AT_A_TIME):
             rows = centred(slice(first, first + ROWS_AT_A_TIME)).astype(np.float32)
             # Dividing by the strengths keeps `products` well conditioned.
-            codes = rows @ axes.T / strengths.astype(np.float32)
+            codes: Array = rows @ axes.T / strengths.astype(np.float32)
             products += codes.T @ codes
             sketch += codes.T @ rows
         del axes

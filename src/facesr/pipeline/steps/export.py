@@ -13,7 +13,7 @@ from facesr.storage import atomic, write_text
 
 def run(files: list[Path], listing: Path, folders: list[str]) -> None:
     """Write each set of faces into its folder, beside a `listing` of every file."""
-    rows, home = [], listing.parent
+    rows, home = list[tuple[str, str, str]](), listing.parent
     # Users may keep files of their own here, so only what an earlier export wrote is deleted.
     ledger = home / f".{listing.stem}.json"
     for stale in json.loads(ledger.read_bytes()) if ledger.exists() else ():

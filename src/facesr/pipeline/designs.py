@@ -1,0 +1,99 @@
+"""The runs of all of an experiment's designs, which share their datasets and one summary."""
+
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from facesr.datasets.base import MissingSetError
+from facesr.errors import InputError, about
+from facesr.evaluation import RECOGNISERS
+from facesr.methods import METHODS
+from facesr.pipeline.conditions import Values
+from facesr.pipeline.experiment import Design
+from facesr.pipeline.fingerprint import digest
+from facesr.pipeline.jobs import Job, Jobs
+from facesr.pipeline.roles import RolePlanner
+from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
+from facesr.pipeline.sources import Source
+
+ROW_KEYS = ("dataset", "conventions", "method", "chosen", "scale", "condition")
+SCORING_STEPS = ("score", "recognise", "analyse")
+
+
+class Designs:
+    def __init__(self, data: Path, jobs: Jobs) -> None:
+        self.scored: dict[str, PlannedRun] = {}  # Each row of the summary, with all its scores.
+        self.missing: dict[str, None] = {}  # A message for each licensed set that is not there.
+        self.omitted: dict[str, None] = {}  # The methods whose extra is not installed.
+        self._data, self._jobs = data, jobs
+        self._sources: dict[str, Source] = {}
+
+    def sources(self, design: Design) -> tuple[Source, Source]:
+        """Return the dataset that is tested, and the one that is learnt from."""
+        tested = self._source(design.dataset)
+        training = self._source(design.training) if design.training else tested
+        if training is not tested and training.name == tested.name:
+            raise InputError(f"training: two splits of {tested.name} would share people")
+        if {tested.name, training.name} == {"fei", "fei_london"}:
+            raise InputError("training: fei and fei_london show the same people")
+        return tested, training
+
+    @contextmanager
+    def planning(self, design: Design) -> Iterator[RunPlanner]:
+        """Yield a planner. If it meets a missing set, the block ends and `missing` grows."""
+        _check_unselected(design)
+        self.omitted |= dict.fromkeys(lacking(design))
+        tested, training = self.sources(design)
+        try:
+            yield RunPlanner(RolePlanner(design, tested, training, self._jobs))
+        except MissingSetError:
+            self.missing |= dict.fromkeys(training.missing_sets() + tested.missing_sets())
+
+    def runs(
+        self, design: Design, needs: Collection[str], outputs: Outputs
+    ) -> list[PlannedRun] | None:
+        """Return the design's runs, unless they need a missing set."""
+        runs = None
+        with self.planning(design) as planner:
+            runs = planner.runs(needs, outputs)
+        for run in runs or ():
+            if scores := {k: job for k, job in run.files.items() if job.step in SCORING_STEPS}:
+                key = digest([run.label[part] for part in ROW_KEYS])
+                known = self.scored.setdefault(key, PlannedRun(run.label, {}))
+                if any(known.files.setdefault(k, job) is not job for k, job in scores.items()):
+                    raise InputError(
+                        f"two items run {run.label['method']} under different conditions, which "
+                        "the summary could not tell apart; make them separate experiments"
+                    )
+        return runs
+
+    def reading(self, runs: list[PlannedRun], step: str, settings: Values, *uses: str) -> Job:
+        """Return a job that reads runs. Each run names its files by their place in one list."""
+        places: dict[Job, int] = {}
+        described = []
+        for run in runs:
+            files = {name: places.setdefault(job, len(places)) for name, job in run.files.items()}
+            described.append(run.label | {"files": files})
+        return self._jobs.add(step, step, settings | {"runs": described}, uses, files=list(places))
+
+    def _source(self, choice: Values) -> Source:
+        source = Source(choice, self._data, self._jobs)
+        return self._sources.setdefault(digest(source.name, source.dataset.plain()), source)
+
+
+def lacking(design: Design) -> dict[str, str]:
+    """Return the methods that cannot run until an extra is installed, and how to install it."""
+    remedies = {name: how for name in design.methods if (how := METHODS.create(name).lacking)}
+    if len(remedies) == len(design.methods):
+        with about(f"method {design.methods[0]}"):
+            METHODS.create(design.methods[0]).check_installed()
+    return remedies
+
+
+def _check_unselected(design: Design) -> None:
+    """Refuse mistakes even in the settings of methods and recognisers that are not run."""
+    for name in design.method:
+        design.variants(name, lambda: sys.maxsize)
+    for name, settings in design.recogniser.items():
+        RECOGNISERS.create(name, **settings)
