@@ -53,6 +53,7 @@ def test_all_outputs_are_written_and_the_record_gives_the_points_again(facesr):
     assert record["outputs"] == {f: sha256(Path(f).read_bytes()).hexdigest() for f in files}
     assert facesr("a.png", "--points", "out.json", "-o", "again.png")[0] == 0
     assert Path("again.png").read_bytes() == Path("out.png").read_bytes()
+    assert "out.json is a record" in facesr("out.png")[1]
 
 
 def test_every_case_in_a_folder_gets_its_outcome(facesr, inputs):
@@ -96,6 +97,8 @@ def test_one_name_is_not_taken_for_two_pictures(facesr):
         shutil.copy("a.png", f"{folder}/b.png")
     Path("all.csv").write_text("b.png,17,23,28,23,22,34")
     assert facesr("x", "y", "--points", "all.csv")[1].count("could be") == 2
+    Path("all.csv").write_text("17,23,28,23,22,34\n18,23,29,23,23,34")
+    assert facesr("x", "y", "--points", "all.csv")[1].count("to say whose") == 2
 
 
 @pytest.mark.parametrize("existing", ["out.png", "out.json", "out.face.png", "out.sheet.png"])

@@ -5,9 +5,7 @@ import pytest
 from PIL import Image
 
 from facesr.enhancing import enhance
-from facesr.enhancing.damage import Damage
-from facesr.enhancing.points import Points
-from facesr.enhancing.upscaling import SmallFace, _upscale_tiles
+from facesr.enhancing.tiles import upscale_tiles
 from facesr.errors import InputError
 from facesr.imaging.degradation import Degradation
 from facesr.methods import METHODS
@@ -86,15 +84,31 @@ def test_a_large_face_is_done_in_tiles_and_is_not_blurred(truth, points):
 
 
 @pytest.mark.parametrize("start", [(8, 8), (15, 9)])
-def test_tiles_join_into_what_the_whole_would_be(clean, points, start):
+def test_tiles_join_into_what_the_whole_would_be(clean, start):
     task = Task(degradation=Degradation(3), shape=(72, 72))
-    nothing = np.zeros((52, 48), bool)
-    face = SmallFace(clean, Points.of(points), ~nothing, nothing, Damage(0, None))
-    tiled = _upscale_tiles(Model("bicubic", METHODS.create("bicubic"), task, {}), face, start)
+    model = Model("bicubic", METHODS.create("bicubic"), task, {})
+    tiled = upscale_tiles(model, clean, np.zeros((52, 48), bool), start)
     assert (
         np.abs(tiled - task.degradation.enlarge(clean[None], (156, 144))[0].clip(0, 255)).max()
         < 1.5
     )
+
+
+def test_a_users_generic_method_is_fitted_once_for_all_faces(tmp_path, clean, points, monkeypatch):
+    monkeypatch.setattr(METHODS, "_added", {})
+    (tmp_path / "brighter_method.py").write_text(
+        "import facesr\n"
+        "class Brighter(facesr.Method):\n"
+        "    title, generic = 'Brighter', True\n"
+        "    def fit(self, training, validation, task):\n"
+        f"        with open({str(tmp_path / 'fits')!r}, 'a') as log: log.write('.')\n"
+        "        return {'by': 20}\n"
+        "    def upscale(self, arrays, low, task): return task.enlarge(low) + arrays['by']\n"
+    )
+    dim, method = np.hstack([clean, clean]) // 2, str(tmp_path / "brighter_method.py")
+    result = enhance(dim, [points, points + np.array([48, 0])], method=method, noise=0)
+    assert (tmp_path / "fits").read_text() == "."
+    assert np.abs(result.picture[FACE] - (bicubic(dim)[FACE] + 20.0)).mean() < 1
 
 
 def test_each_of_several_faces_is_enhanced_and_all_else_is_left(clean, truth, points):

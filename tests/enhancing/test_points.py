@@ -97,7 +97,8 @@ NAMED = {"mouth_centre": THREE[2], "eye_image_left": THREE[0], "Right Eye": {"x"
         ("p.csv", "x1,x2,x3,y1,y2,y3\n17.25,28.5,22,22.75,23,34.5"),
         ("p.csv", "17.25,22.75\n28.5,23\n\n22,34.5\n"),
         ("p.csv", "sep=;\nMy points;\n17,25;22,75\n28,5;23\n22;34,5\n;"),
-        ("p.txt", "17.25  22.75\n28.5 23\n22 34.5"),
+        ("p.csv", f"still,{WIDE}\nb.png,1,1,9,1,5,9\na.png,{ROW}"),
+        ("p.txt", "x y\n17.25  22.75\n28.5 23\n22 34.5"),
         ("p.csv", f"b.png,1,1,2,2,3,3\n.\\a.png,{ROW}"),
     ],
 )  # fmt: skip
@@ -139,6 +140,7 @@ def test_a_name_means_the_picture_in_its_own_folder(tmp_path):
         ("p.json", "{}", "no points"),
         ("p.csv", "", "no points"),
         ("p.csv", "x,y\n1,1\n9,one\n5,9", "'one' is not a number"),
+        ("p.csv", "row,col\n1,1\n1,9\n9,5", "call the columns x"),
         ("p.csv", "1,1,0\n9,1,0\n5,9,0", "line 1"),
         ("p.csv", "17,25,22,75\n28,5,23,0\n22,0,34,5", "line 1"),
         ("p.csv", "name,x,y\neye,1,1\neye,9,1\nnose,5,5", "needs two eyes and the mouth"),

@@ -33,7 +33,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("enhancement").add_argument
     add("--scale", help="the enlargement, such as 2.5 (default 4)")
-    add("--method", metavar="NAME", help="any of `facesr methods`")
+    add("--method", metavar="NAME", help="any of `facesr methods`, or your own .py file")
     add(
         "--set", type=_setting, action="append", metavar="KEY=VALUE", help="a setting of the method"
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from facesr.datasets.own.folder import SUFFIXES
+from facesr.datasets.tables import read_text
 from facesr.enhancing.blending import check_output_size
 from facesr.enhancing.enhancement import Enhancer
 from facesr.enhancing.inputs import list_inputs
@@ -126,6 +127,8 @@ def _from_beside(picture: Path, files: list[Path]) -> list[Points]:
         raise InputError(NO_POINTS)
     if len(files) > 1:
         raise InputError(f"has points in both {files[0]} and {files[1]}; choose with --points")
+    if NOTICE in read_text(files[0]):  # Then the picture is probably that run's result.
+        raise InputError(f"{files[0]} is a record; if its points are meant, give it with --points")
     return PointFile(files[0]).faces(picture)
 
 
@@ -138,7 +141,10 @@ def _from_file(file: PointFile, pictures: list[Path]) -> Callable[[Path], list[P
     def faces(picture: Path) -> list[Points]:
         if (name := file.name_of(picture)) and len(rivals := meant[name]) > 1:
             raise InputError(f"in {file.path}, {name} could be {rivals[0]} or {rivals[1]}")
-        return file.faces(picture)
+        found = file.faces(picture)
+        if not name and len(found) > 1 and len(pictures) > 1:
+            raise InputError(f"{file.path} holds several faces, but no column 'path' to say whose")
+        return found
 
     return faces
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facesr.arrays import Array, Shape, to_levels
+from facesr.arrays import Array, Shape, to_levels, unit_length
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import Quantisation
 
@@ -62,11 +62,8 @@ class Blocks:
         if min(map(len, found)) < 6:
             return None
         shares = [each.mean() for each in found]
-        return (
-            divmod(int(np.argmax(shares)), side)
-            if max(shares) > np.median(shares) + margin
-            else None
-        )
+        best = int(np.argmax(shares))
+        return divmod(best, side) if shares[best] > np.median(shares) + margin else None
 
 
 def within(quantisation: Quantisation | None, box: Box) -> Quantisation | None:
@@ -79,9 +76,8 @@ def within(quantisation: Quantisation | None, box: Box) -> Quantisation | None:
 
 def _dct(side: int) -> Array:
     k = np.arange(side)
-    return (
-        np.cos(np.pi * k[:, None] * (k + 0.5) / side) * np.sqrt(np.where(k, 2, 1) / side)[:, None]
-    )
+    waves = np.cos(np.pi * k[:, None] * (k + 0.5) / side)
+    return unit_length(waves)
 
 
 def _compress(faces: Array, quantisation: Quantisation) -> Array:
@@ -97,7 +93,7 @@ def _compress(faces: Array, quantisation: Quantisation) -> Array:
 
 
 def _noise(blocks: Array) -> float:
-    """Measure fine detail where there is least coarse detail (after Ponomarenko et al., 2007)."""
+    """Measure fine detail where there is least coarse detail."""
     coarse = np.sum(blocks[:, (FREQUENCY > 0) & (FREQUENCY < 5)] ** 2, axis=1)
     blocks, coarse = blocks[coarse > 1], coarse[coarse > 1]  # Not borders or captions.
     if len(blocks) < 64:

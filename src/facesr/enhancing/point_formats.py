@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from facesr.datasets.own.folder import SUFFIXES
 from facesr.datasets.tables import DECIMAL, number, read_table, read_text
 from facesr.enhancing.points import Points
 from facesr.errors import InputError, about
@@ -146,12 +147,13 @@ def _from_table(path: Path, text: str) -> list[Entry]:
     names = (re.sub(r"[\s-]+", "_", cell.strip()) for cells in wordy for cell in cells)
     # A title may hold such a word too, but the header comes after it.
     known = [name for name in names if name in POINTS or COORDINATE.fullmatch(name)]
-    if not known:
+    if known in ([], ["x_y"]):  # The latter heads numbers between spaces.
         return _from_bare_table(path, text)
     entries: dict[object, Entry] = {}
     for line, row in read_table(path, known[-1:]).items():
         where = f"{path}, line {line}"
-        picture = next((row[key] for key in PICTURE if key in row), None)
+        files = (cell for cell in row.values() if cell.lower().endswith(SUFFIXES))
+        picture = next((row[key] for key in PICTURE if key in row), next(files, None))
         parts: dict[str, dict[str, str]] = {}
         for name, cell in row.items():
             if found := COORDINATE.fullmatch(name):
@@ -162,6 +164,8 @@ def _from_table(path: Path, text: str) -> list[Entry]:
         if picture is None and (listed or len(parts) != 1):
             picture = row.get("name")
         if picture == "":
+            if not (listed or any(DECIMAL.fullmatch(x) for _, x, _ in cells)):  # Units, or a note.
+                continue
             raise InputError(f"{where}: names no picture")
         if len(parts) == 1 and not listed:  # A row for each point.
             face = picture, row.get("face")
@@ -187,7 +191,9 @@ def _from_bare_table(path: Path, text: str) -> list[Entry]:
             raise InputError(f"{path}, line {line}: {error}") from None
         cells = [cell.strip() for cell in row if cell.strip()]
         numeric = [bool(DECIMAL.fullmatch(cell)) for cell in cells]
-        if not cells or (sum(numeric) < 2 and not (single.cells or entries)):  # A title.
+        if not cells or not (any(numeric) or single.cells or entries):  # A title.
+            if {"row", "col", "column"} & {cell.lower() for cell in cells}:
+                raise InputError(f"{path}, line {line}: call the columns x (across) and y (down)")
             continue
         name = cells.pop(0) if len(cells) % 2 and (len(cells) > 3 or not numeric[0]) else ""
         if len(cells) == 2:

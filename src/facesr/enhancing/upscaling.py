@@ -12,22 +12,23 @@ from facesr.enhancing.damage import Damage
 from facesr.enhancing.options import Options
 from facesr.enhancing.points import Points
 from facesr.enhancing.preparing import training_faces
+from facesr.enhancing.tiles import TILE, upscale_tiles
 from facesr.enhancing.training import TrainingFaces
-from facesr.errors import about
+from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.reading import Quantisation
 from facesr.imaging.registration import EYE_DISTANCE
 from facesr.methods import METHODS
 from facesr.methods.model import Model, fit
+from facesr.methods.plugins import include
 from facesr.methods.task import Pairs, Task
 
 # Of a face with more pixels between the eyes, training faces know no more than its kind of texture.
 LARGEST_ALIGNED = 32
 # The deviation, in small pixels, of each training point. Clicks are no better, and faces differ.
 JITTER = 0.5
-# Where positions do not matter, a face is upscaled in tiles, whole JPEG blocks apart.
-TILE, STEP, MOST_TILED_SCALE = 24, 16, 4
+MOST_TILED_SCALE = 4  # A tile then spans a whole training face.
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,10 @@ class SmallFace:
 class Upscaler:
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.name, self._settings = options.chosen
+        source, self._settings = options.chosen
+        self.name, *others = include(source)
+        if others:
+            raise InputError(f"{source} defines {self.name} and {others[0]}; give a file with one")
         self.method = METHODS.create(self.name, **self._settings)
         with about(f"method {self.name}"):
             self.method.check_installed()
@@ -99,9 +103,9 @@ class Upscaler:
             task = self._task(noise, scale, (TILE, TILE))
             damage = Damage(noise, blocks and Quantisation(blocks.steps, (0, 0)))
             pairs = _pairs(training.parts(task.shape[0]), task, damage)
-            self._tile_models = dict([*self._tile_models.items()][-3:])
+            self._tile_models = dict([*self._tile_models.items()][-3:])  # Models are large.
             self._tile_models[key] = fit(self.name, pairs, task.degradation, **self._settings)
-        return _upscale_tiles(self._tile_models[key], face, (top, left))
+        return upscale_tiles(self._tile_models[key], face.pixels, face.hidden, (top, left))
 
 
 def _pairs(
@@ -121,28 +125,3 @@ def _pairs(
         large.append(high.clip(0, 255, out=high))
         small.append(low)
     return Pairs(np.vstack(large), damage.apply(np.vstack(small)))
-
-
-def _upscale_tiles(model: Model, face: SmallFace, start: Shape) -> Array:
-    """Return the face from overlapping tiles, the first `start` pixels above and to its left."""
-    scale, colours = round(model.task.degradation.scale), face.pixels.shape[2:]
-    ends = [TILE - STEP + -(at + n) % STEP for at, n in zip(start, face.shape, strict=True)]
-    margins = list(zip(start, ends, strict=True))
-    pixels = np.pad(face.pixels, margins + [(0, 0)] * len(colours), "symmetric")
-    hidden = np.pad(face.hidden, margins, "symmetric")
-    # The ramps of neighbouring tiles add up to one.
-    centres = (np.arange(TILE * scale) + 0.5) / scale
-    ramp = np.minimum(np.minimum(centres, TILE - centres) / (TILE - STEP), 1)
-    weights = np.outer(ramp, ramp).reshape(len(ramp), len(ramp), *[1] * len(colours))
-    large = np.zeros((len(hidden) * scale, hidden.shape[1] * scale, *colours))
-    lefts = range(0, hidden.shape[1] - TILE + 1, STEP)
-    for top in range(0, len(hidden) - TILE + 1, STEP):
-        tiles, masks = (
-            np.array([plane[top : top + TILE, left : left + TILE] for left in lefts])
-            for plane in (pixels, hidden)
-        )
-        masks[masks.all(axis=(1, 2))] = False  # Nothing is left of them but the smooth filling.
-        for left, tile in zip(lefts, model.upscale(tiles, masks), strict=True):
-            large[top * scale :, left * scale :][: len(tile), : len(tile)] += weights * tile
-    height, width = face.shape
-    return large[start[0] * scale :, start[1] * scale :][: height * scale, : width * scale]
