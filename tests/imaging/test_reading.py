@@ -107,6 +107,15 @@ def test_netpbm_is_scaled_by_its_own_maximum(magic, truth, white):
     assert np.array_equal(read_image(Path("face.pnm"), content), truth)
 
 
+def test_a_packed_12_bit_tiff_is_scaled_by_its_stated_depth(tmp_path):
+    bits = np.round(GREY * (4095 / 255)).astype(int)[..., None] >> np.arange(11, -1, -1) & 1
+    tifffile.imwrite(path := tmp_path / "deep.tif", np.packbits(bits.reshape(52, -1), axis=1))
+    with tifffile.TiffFile(path, mode="r+b") as file:
+        file.pages[0].tags["ImageWidth"].overwrite(48)
+        file.pages[0].tags["BitsPerSample"].overwrite(12)
+    assert np.array_equal(read_image(path), GREY)
+
+
 def test_16_bit_colour_png():
     content = png(48, 52, 16, 2, (CLEAN * np.uint16(257)).astype(">u2"))
     assert np.array_equal(read_image(Path("deep.png"), content), CLEAN)

@@ -21,7 +21,7 @@ from facesr.storage import atomic
 
 _JPEG = {"quality": 95, "subsampling": 0}
 FORMATS: dict[str, dict[str, Any]] = {
-    ".png": {"compress_level": 3},  # Three times as fast as the default, and a tenth larger.
+    ".png": {"compress_level": 3},  # Compressing a large picture is most of its time.
     ".tif": {"compression": "tiff_adobe_deflate"},
     ".tiff": {"compression": "tiff_adobe_deflate"},
     ".bmp": {},
