@@ -5,11 +5,12 @@ dependencies:
   - python >=3.11,<3.14
   - filelock >=3.12
   - hydra-core >=1.3.2,<1.4
-  - matplotlib-base >=3.8
+  - matplotlib-base >=3.9
   - numba >=0.60
   - numpy >=2.0
   - pandas >=2.2
   - pillow >=10.3
+  - platformdirs >=4
   - pooch >=1.8
   - pydantic >=2.10
   - scikit-image >=0.24

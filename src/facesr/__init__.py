@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from facesr.enhancing import enhance
     from facesr.errors import InputError
     from facesr.imaging.degradation import Degradation
     from facesr.methods import METHODS
@@ -11,7 +12,17 @@ if TYPE_CHECKING:
     from facesr.methods.model import Model, fit, load
     from facesr.methods.task import Pairs
 
-__all__ = ["METHODS", "Degradation", "InputError", "Method", "Model", "Pairs", "fit", "load"]
+__all__ = [
+    "METHODS",
+    "Degradation",
+    "InputError",
+    "Method",
+    "Model",
+    "Pairs",
+    "enhance",
+    "fit",
+    "load",
+]
 
 # Imported on first use, so that the command line and each job load only what they need.
 _HOMES = {
@@ -20,6 +31,7 @@ _HOMES = {
     "METHODS": "methods",
     "Method": "methods.base",
     "Pairs": "methods.task",
+    "enhance": "enhancing",
 }
 
 

@@ -16,6 +16,10 @@ Run the workflow in the current folder, which gets a results/ folder.
   facesr run                                    the quickstart, on the ORL faces
   facesr run experiment=lfw                     the LM-CSS paper's design on LFW
   facesr run method.lmcss.k=50,100,150          a sweep
+  facesr run dataset=folder dataset.path=faces  your own pictures
+  facesr run add=my_method.py                   your own method, in every table
+  facesr run export scales=4                    the faces as PNG, for another program
+  facesr run scales=4 outputs.mine=out          that program's results, as one more row
   facesr run verify --cores 2                   a named target, and an option of Snakemake's
 
 Each key=value overrides the configuration. All else, and all after --, goes to Snakemake."""
@@ -44,7 +48,7 @@ def main() -> None:
     )
     commands.add_parser("methods", help="list the methods and their settings")
     landmarks = commands.add_parser("landmarks", help="remake a dataset's landmarks with dlib")
-    landmarks.add_argument("dataset", choices=["orl", "lfw", "lfw-small"])
+    landmarks.add_argument("dataset", choices=["orl", "lfw", "lfw-small", "fei_london"])
     landmarks.add_argument("-o", "--output", type=Path, required=True, help="the CSV file to write")
     arguments = sys.argv[1:]
     with exit_on_input_error():
@@ -86,16 +90,17 @@ def list_methods() -> None:
     for name, method in METHODS.items():
         print(f"{name}: {(method.__doc__ or '').splitlines()[0]}")
         for setting, field in method.model_fields.items():
-            print(f"    {f'{setting}={field.default}':<24}{field.description}")
+            print(f"    {f'{setting}={field.default}':<23} {field.description}")
 
 
 def write_landmarks(name: str, output: Path) -> None:
+    from facesr.datasets.fei_london import FEILondon
     from facesr.datasets.labelled import write_labels
     from facesr.datasets.lfw import LFW
     from facesr.datasets.orl import ORL
     from facesr.pipeline.runner import data_folder
 
-    dataset, data = ORL() if name == "orl" else LFW(), data_folder()
+    dataset, data = {"orl": ORL(), "fei_london": FEILondon()}.get(name, LFW()), data_folder()
     dataset.obtain(data)
     write_labels(
         output, LFW().label_small_faces(data) if name == "lfw-small" else dataset.label(data)

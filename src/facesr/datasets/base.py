@@ -93,7 +93,11 @@ class Dataset(Settings):
         """Return the picture's face in the dataset's common frame."""
         image = self.read(picture)
         with about(picture.path):
-            return image if self.registered_already else register(image, self.landmarks(picture, image))
+            return (
+                image
+                if self.registered_already
+                else register(image, self.landmarks(picture, image))
+            )
 
 
 def checksum(path: Path) -> str:

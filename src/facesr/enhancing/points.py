@@ -8,18 +8,12 @@ from numpy.typing import ArrayLike
 
 from facesr.arrays import Array, Shape
 from facesr.errors import InputError
-from facesr.imaging.landmarks import aflw_points, anchors
+from facesr.imaging.landmarks import OPPOSITE, aflw_points, anchors
 
 # "5" is the eyes, the nose's tip and the mouth's corners. "dlib 5" is the outer and inner corner
 # of the right eye, those of the left, and the nose's base.
 Layout = Literal["3", "5", "dlib 5", "68"]
 SMALLEST = 2  # Pixels between the eyes.
-
-# Where each of iBUG's points goes in a mirror: jaw and brows, nose, eyes, and lips.
-MIRRORED = np.r_[
-    16:-1:-1, 26:16:-1, 27:31, 35:30:-1, 45:41:-1, 47, 46, 39:35:-1, 41, 40,
-    54:47:-1, 59:54:-1, 64:59:-1, 67:64:-1,
-]  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +37,7 @@ class Points:
         if len(xy) == 3:
             return cls("3", _eyes_in_order(xy, xy[2]))
         if len(xy) == 68:
-            return cls("68", xy if _turn(*anchors(xy)) > 0 else xy[MIRRORED])
+            return cls("68", xy if _turn(*anchors(xy)) > 0 else xy[OPPOSITE])
         if _on_a_line(xy[:4]):
             return cls("dlib 5", xy if _turn(xy[2], xy[0], xy[4]) > 0 else xy[[2, 3, 0, 1, 4]])
         xy = _eyes_in_order(xy, xy[3:].mean(axis=0))
@@ -108,7 +102,7 @@ class Points:
 
 def mirrored(landmarks: Array, width: int) -> Array:
     """Return the (n, 3 or 68, 2) landmarks of faces whose pictures have been mirrored."""
-    order = MIRRORED if landmarks.shape[1] == 68 else [1, 0, 2]
+    order = OPPOSITE if landmarks.shape[1] == 68 else [1, 0, 2]
     return landmarks[:, order] * [-1, 1] + [width - 1, 0]
 
 

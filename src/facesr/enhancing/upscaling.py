@@ -17,6 +17,7 @@ from facesr.enhancing.training import TrainingFaces
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
+from facesr.imaging.occlusion import inpaint
 from facesr.imaging.reading import Quantisation
 from facesr.imaging.registration import EYE_DISTANCE
 from facesr.methods import METHODS
@@ -88,8 +89,6 @@ class Upscaler:
         high = training.warped(face.points, jitter, task.degradation, task.shape)
         pairs = _pairs(high, task, face.damage, face)
         if face.hidden.any():  # So that the method learns what such a gap tends to hold.
-            from facesr.imaging.occlusion import inpaint
-
             pairs = Pairs(pairs.large, inpaint(pairs.small, face.hidden))
         return fit(self.name, pairs, task.degradation, **self._settings)
 

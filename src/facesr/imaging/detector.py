@@ -29,7 +29,7 @@ def dlib_weights(name: str) -> str:
 
 
 @cache
-def _models() -> tuple[Any, Any]:
+def models() -> tuple[Any, Any]:
     weights = dlib_weights("shape_predictor_68_face_landmarks.dat")
     import dlib
 
@@ -41,24 +41,24 @@ def detect_landmarks(image: Array, near: tuple[float, float] | None = None) -> A
 
     With `near`, an (x, y) point, only a face centred about there counts.
     """
-    detector, _ = _models()
+    detector, _ = models()
     # Enlarging and a lower threshold find more faces, but also more that are none.
     for doublings, threshold in ((0, 0.0), (1, 0.0), (1, -1.0)):
         for box in detector.run(image, doublings, threshold)[0]:
             centre = (box.center().x, box.center().y)
             if near is None or math.dist(centre, near) < 0.45 * box.width():
-                return _landmarks_in(image, box)
+                return landmarks_in(image, box)
     return None
 
 
 def detect_faces(image: Array) -> list[Array]:
     """Return the (68, 2) landmarks of every face, however small the picture, from left to right."""
-    detector, _ = _models()
+    detector, _ = models()
     height, width = image.shape[:2]
     factor = min(max(math.isqrt(MOST_SEARCHED // (height * width)), 1), MOST_ENLARGEMENT)
     size = width * factor, height * factor
     view = np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BICUBIC))
-    faces = [(_landmarks_in(view, box) + 0.5) / factor - 0.5 for box in detector.run(view, 0, 0)[0]]
+    faces = [(landmarks_in(view, box) + 0.5) / factor - 0.5 for box in detector.run(view, 0, 0)[0]]
     # A face cut off by the picture's edge may have an eye or its mouth outside.
     whole = [
         f for f in faces if (anchors(f) >= 0).all() and (anchors(f) < (width - 1, height - 1)).all()
@@ -86,7 +86,7 @@ def landmarks_of_head(image: Array, box: Array, eyes: Array) -> Array:
         # The model expects the detector's kind of box: a square that leaves out the hair.
         right, bottom = 3 * HEAD_WIDTH // 2, 3 * height // 2
         square = dlib.rectangle(right - HEAD_WIDTH, bottom - HEAD_WIDTH, right, bottom)
-        points = _landmarks_in(view, square)
+        points = landmarks_in(view, square)
     return points * step + origin
 
 
@@ -94,18 +94,18 @@ def detect_small_face(image: Array) -> Array | None:
     """Return the (68, 2) landmarks of an unmistakable face with at most 16 px between the eyes."""
     step = 0.4
     view = warp(image, np.eye(3, 2) * step, (int(len(image) / step), int(image.shape[1] / step)))
-    for box in _models()[0].run(view, 0, 0.5)[0]:
-        points = _landmarks_in(view, box) * step
+    for box in models()[0].run(view, 0, 0.5)[0]:
+        points = landmarks_in(view, box) * step
         if math.dist(*anchors(points)[:2]) <= 16:
             return points.round(1)
     return None
 
 
-def _landmarks_in(image: Array, box: Any) -> Array:
+def landmarks_in(image: Array, box: Any) -> Array:
     """Take the median over nine nudged boxes: from a single one, the mouth can land on the chin."""
     import dlib
 
-    _, predictor = _models()
+    _, predictor = models()
     nudge = round(box.width() / 16)
     shifts = [dlib.point(x, y) for x in (-nudge, 0, nudge) for y in (-nudge, 0, nudge)]
     shapes = [predictor(image, dlib.translate_rect(box, shift)) for shift in shifts]

@@ -121,7 +121,7 @@ def _seek(image: Image.Image, frame: int | None) -> None:
         if not (number and _tags(image).get(TAG.NewSubfileType, 0) & 1):  # Not a thumbnail.
             frames.append(number)
     if frame is None and len(frames) > 1:
-        raise InputError(f"holds {len(frames)} frames; save one by itself, or choose with --frame")
+        raise InputError(f"holds {len(frames)} frames; save one alone, or give enhance a --frame")
     if (frame or 0) >= len(frames):
         raise InputError(f"has no frame {frame}; the last is {len(frames) - 1}")
     image.seek(frames[frame or 0])

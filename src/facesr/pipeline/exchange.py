@@ -7,13 +7,13 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from facesr.arrays import Array
+from facesr.datasets.own.folder import SUFFIXES
 from facesr.errors import InputError
 from facesr.faces import MIRRORED, FaceSet
 from facesr.imaging.colour import stack_faces
 from facesr.imaging.reading import read_image
 from facesr.pipeline.fingerprint import digest
 
-PICTURES = {".png", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".webp", ".jpg", ".jpeg"}
 MAX_STEM_BYTES, MAX_LISTED = 180, 30
 
 
@@ -66,7 +66,7 @@ def _read_result(stem: str, paths: list[Path], probes: FaceSet) -> Array:
 
 def _pictures(folder: Path) -> list[Path]:
     return sorted(
-        path for path in folder.rglob("[!.]*") if path.suffix.lower() in PICTURES and path.is_file()
+        path for path in folder.rglob("[!.]*") if path.suffix.lower() in SUFFIXES and path.is_file()
     )
 
 

@@ -35,7 +35,7 @@ def pca_transfer(low: Array, high: Array, variance: float) -> tuple[Array, Array
     low_mean, high_mean = low.mean(axis=0), high.mean(axis=0)
     strengths, axes = principal_axes(low - low_mean, variance)
     mixes = (low - low_mean) @ axes.T / strengths**2
-    matrix = axes.T @ (mixes.T @ (high - high_mean))
+    matrix = axes.T @ (mixes.T @ high - np.outer(mixes.sum(axis=0), high_mean))
     return matrix, high_mean - low_mean @ matrix
 
 

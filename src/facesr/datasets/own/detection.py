@@ -7,7 +7,7 @@ from PIL import Image
 
 from facesr.arrays import Array
 from facesr.errors import InputError
-from facesr.imaging.detector import _landmarks_in, _models
+from facesr.imaging.detector import landmarks_in, models
 
 BYSTANDER = 0.5  # A face under this share of the largest one's width is not the subject's.
 SMALLEST = 80  # The width of the smallest face that the detector sees.
@@ -31,11 +31,11 @@ def only_face(image: Array) -> Array:
     if (rivals := sum(box.width() > BYSTANDER * boxes[0].width() for box in boxes)) > 1:
         raise InputError(f"{rivals} faces; crop the picture, or give its landmarks")
     steps = np.divide(image.shape[1::-1], view.shape[1::-1])
-    return ((_landmarks_in(view, boxes[0]) + 0.5) * steps - 0.5).round(2)
+    return ((landmarks_in(view, boxes[0]) + 0.5) * steps - 0.5).round(2)
 
 
 def _look(image: Array, scale: float) -> tuple[Array, list[Any]]:
     """Return the picture at a scale, and the boxes of its faces from the largest down."""
     width, height = (max(round(side * scale), 1) for side in image.shape[1::-1])
     view = np.asarray(Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR))
-    return view, sorted(_models()[0](view), key=lambda box: -box.width())
+    return view, sorted(models()[0](view), key=lambda box: -box.width())
