@@ -59,5 +59,13 @@ def load_archive(source: PathLike) -> tuple[dict[str, Any], Arrays]:
         return dict(json.loads(arrays.pop("__header__").item())), arrays
     except OSError as error:
         raise InputError(f"{source}: {error.strerror or 'damaged file'}") from error
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:
+    except (
+        BadZipFile,
+        EOFError,
+        KeyError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+        zlib.error,
+    ) as error:
         raise InputError(f"{source}: damaged, or not written by facesr ({error})") from error

@@ -133,6 +133,15 @@ def test_a_damaged_newer_or_pickled_model_is_refused(fitted, tmp_path):
     save_archive(path, header | {"version": 99}, arrays)
     with pytest.raises(InputError, match="newer facesr"):
         facesr.load(path)
+    for key in header.keys() - {"format"}:
+        for damaged in (header | {key: None}, {k: v for k, v in header.items() if k != key}):
+            save_archive(path, damaged, arrays)
+            with pytest.raises(InputError, match=rf"model\.npz: damaged: {key}"):
+                facesr.load(path)
+    for damaged in (dict([*arrays.items()][1:]), {name: a[:1] for name, a in arrays.items()}):
+        save_archive(path, header, damaged)
+        with pytest.raises(InputError, match="not those that were saved"):
+            facesr.load(path)
     save_archive(path, header, arrays)
     with zipfile.ZipFile(path, "a") as archive, archive.open("code.npy", "w") as member:
         np.save(member, np.array([{}]))

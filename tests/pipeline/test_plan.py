@@ -151,11 +151,56 @@ def test_a_users_own_experiment_is_found_and_checked():
     for text, message in [
         ("# @package _global_\nmethod: {lmcs: {k: 3}}", "unknown method 'lmcs'"),
         ("# @package _global_\nscales: [3", "mine"),
-        ("scales: [3]", "must start with"),
+        ("name: 007", r"mine.yaml, line 1: 007 is ambiguous; put it in quotes"),
+        ("name: 1.10", "put it in quotes"),
+        ("outputs: {no: here}", "put it in quotes"),
+        ("\nmethod: {ne: {k: 050}}", "line 2: 050 is ambiguous.*leading zeros"),
+        ("degradation:\n  blur: 0,5", "a fraction with a point"),
+        ("report: x", "report=x"),
+        ("just words", "key: value"),
     ]:
         mine.write_text(text)
         with pytest.raises(InputError, match=message):
             plan(experiment="mine")
+    assert plan().results == "results/quickstart"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("start", ["# @package _global_\n", "\n# Mine, à Paris\n---\n"])
+def test_an_experiment_saved_on_windows_is_the_same(encoding, start):
+    Path("config/experiment").mkdir(parents=True)
+    text = f"{start}defaults: [quickstart]\n\nmethods: [ne]\nname: NA\noutputs:\n"
+    Path("config/experiment/mine.YML").write_text(text, encoding, newline="\r\n")
+    assert plan(experiment="mine").jobs.keys() - plan(methods="ne", name="NA").jobs.keys() == set()
+
+
+def test_results_are_scored_only_under_the_conditions_that_they_were_made_for():
+    Path("out/x8").mkdir(parents=True)
+    with pytest.raises(InputError, match="out/x4 is missing"):
+        plan(scales=4, outputs__mine="out")
+    with pytest.raises(InputError, match="'SSR2' is the title of ssr2"):
+        plan(scales=8, outputs__SSR2="out")
+    folders = ["x4_noise=5.0_training_noise=0.0", "x4_noise=5.0"]
+    for folder in folders:
+        Path("out", folder).mkdir()
+    flaws = {"degradation__noise": 5, "training_degradation__noise": "0,5"}
+    jobs = plan(scales=4, outputs__mine="out", **flaws).jobs.values()
+    assert [Path(job.settings["folder"]).name for job in jobs if job.step == "collect"] == folders
+
+
+def test_conditions_that_differ_in_seed_or_kernel_are_told_apart():
+    changes = [{"seed": 1}, {"seed": 2}, {"seed": 2, "kernel": "box"}]
+    runs = plan(methods="scsr", scales=4, conditions=changes).report("quality").settings["runs"]
+    assert [(run["values"]["seed"], *run["condition"].values()) for run in runs] == [
+        (0, "bicubic", 1),
+        (0, "bicubic", 2),
+        (0, "box", 2),
+    ]
+
+
+def test_an_item_about_recognisers_that_do_not_run_is_left_out():
+    changes = {"recognisers": [], "report__robustness__metrics": "lbp_rank1"}
+    assert list(plan(experiment="robustness", **changes).items) == ["trained_clean", "faces"]
 
 
 def test_an_edited_picture_outdates_only_what_it_feeds():

@@ -76,6 +76,7 @@ rule record:
     input:
         RECORDS_BEGAN,
         faces=parent("faces", "record"),
+        outputs=parent("outputs", "record"),
     output:
         record=f"{RESULTS}/config.yaml",
     log:

@@ -73,7 +73,7 @@ def snakemake_command(arguments: list[str]) -> list[str]:
     end = arguments.index("--") if "--" in arguments else len(arguments)
     passed, overrides = [], []
     for argument in arguments[:end]:
-        if override := re.fullmatch(r"(\w[\w.]*)=(.*)", argument):
+        if override := re.fullmatch(r"(\w[\w.-]*)=(.*)", argument):
             # Quoted, or Snakemake would guess the type and read 007 as 7.
             value = json.dumps(override[2], ensure_ascii=False)
             overrides.append(f"{override[1].replace('.', '__')}={value}")

@@ -24,7 +24,7 @@ def read_text(path: Path) -> str:
             return text
     except UnicodeDecodeError:
         pass
-    raise InputError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8' or 'Unicode Text'")
+    raise InputError(f"{path}: not UTF-8 text; save it as that, or from Excel as 'CSV UTF-8'")
 
 
 def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:

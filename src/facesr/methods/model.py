@@ -1,7 +1,7 @@
 """A fitted method: fitting, upscaling in grey or colour, and the saved form."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,7 @@ from facesr.imaging.occlusion import inpaint
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
+from facesr.settings import Settings
 from facesr.storage import PathLike, load_archive, save_archive
 
 FORMAT, VERSION = "facesr model", 1
@@ -86,6 +87,7 @@ class Model:
             "settings": self.method.plain(),
             "conventions": self.task.conventions,
             "task": self.task.plain(),
+            "shapes": _shapes(self.arrays),
         }
         save_archive(path, header, self.arrays)
 
@@ -130,12 +132,30 @@ def load(path: PathLike) -> Model:
     with about(path):
         if header.get("format") != FORMAT:
             raise InputError("not a facesr model")
-        if header["version"] > VERSION:
-            raise InputError(f"model format {header['version']} needs a newer facesr")
-        method = METHODS.create(header["method"], **header["settings"])
+        if isinstance(version := header.get("version"), int) and version > VERSION:
+            raise InputError(f"model format {version} needs a newer facesr")
+        with about("damaged"):
+            stated = _Header(**header)
+            if stated.shapes != _shapes(arrays):
+                raise InputError("its arrays are not those that were saved")
+        method = METHODS.create(stated.method, **stated.settings)
         method.check_installed()
-        task = CONVENTIONS.create(header["conventions"], **header["task"])
-    return Model(header["method"], method, task, arrays)
+        task = CONVENTIONS.create(stated.conventions, **stated.task)
+    return Model(stated.method, method, task, arrays)
+
+
+class _Header(Settings):
+    format: str
+    version: Literal[1]
+    method: str
+    settings: dict[str, Any]
+    conventions: str
+    task: dict[str, Any]
+    shapes: dict[str, list[int]]
+
+
+def _shapes(arrays: Arrays) -> dict[str, list[int]]:
+    return {name: list(np.shape(array)) for name, array in arrays.items()}
 
 
 def _pairs(

@@ -62,6 +62,8 @@ def _import_module(name: str) -> ModuleType:
         module = import_module(name)
     except ModuleNotFoundError as error:
         raise InputError(f"{name}: {error}") from None
-    file = Path(inspect.getfile(module))
+    if not module.__file__:
+        raise InputError(f"{name} is a folder; name a .py file or a module in it")
+    file = Path(module.__file__)
     INCLUDED[name] = file.parents[name.count(".") + (file.stem == "__init__")], top
     return module

@@ -100,6 +100,8 @@ class SSR2(Method):
         """Return codes from any levels, (n, h, w) each, in which NaN marks the pixels not seen."""
         signals = np.hstack([_centred(arrays, faces, level) for level, faces in levels.items()])
         seen = ~np.isnan(signals).any(axis=0)
+        if not np.isnan(signals[:, ~seen]).all():
+            raise InputError("the faces of one call must all lack the same pixels")
         if not seen.any():
             raise InputError("the mask leaves no pixel of the face")
         atoms = np.hstack([arrays[f"atoms_{level}"] for level in levels])[:, seen]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 import hydra
@@ -15,6 +16,7 @@ from facesr.errors import InputError, unknown
 from facesr.methods.plugins import include
 from facesr.pipeline.conditions import Values
 from facesr.pipeline.experiment import Experiment
+from facesr.pipeline.own_files import HEADER, copy_for_hydra
 from facesr.settings import as_list
 
 GROUPS = ("experiment", "dataset")
@@ -33,7 +35,7 @@ def compose(folder: Path, overrides: Mapping[str, Any]) -> Experiment:
     for key, value in values.items():
         _assign(tree, ("training", "name") if key == ("training",) and value else key, value)
     added = [name for source in as_list(tree["add"] or []) for name in include(str(source))]
-    experiment = Experiment(**tree | {"add": added})
+    experiment = Experiment(**tree | {"add": added, "outputs": tree["outputs"] or {}})
     _refuse_idle_overrides(experiment, list(values))
     return experiment
 
@@ -53,33 +55,46 @@ def _leaves(tree: Mapping[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any
 
 
 def _compose_files(folder: Path, choices: dict[str, str]) -> Values:
-    own = Path("config").resolve()
-    folders = [folder, own] if own.is_dir() and own != folder.resolve() else [folder]
+    built_in, own = _files(folder), _files(Path("config"))
+    own = {} if Path("config").resolve() == folder.resolve() else own
     for group, choice in choices.items():
-        files = [path for place in folders for path in place.glob(f"{group}/[!_]*.yaml")]
-        if choice not in (known := sorted({path.stem for path in files})):
+        known = sorted(name for its, name in built_in | own if its == group and name[0] != "_")
+        if choice not in known:
             raise unknown(group, choice, known)
-        if sum(path.stem == choice for path in files) > 1:
-            raise InputError(
-                f"{own / group / choice}.yaml has a built-in {group}'s name; rename it"
-            )
+        if (group, choice) in built_in and (group, choice) in own:
+            raise InputError(f"{own[group, choice]} has a built-in {group}'s name; rename it")
     arguments = [f"{group}='{choice}'" for group, choice in choices.items()]
-    search = json.dumps([f"file://{place}" for place in folders[1:]], ensure_ascii=False)
-    try:
-        with hydra.initialize_config_dir(str(folder), version_base="1.3"):
-            composed = hydra.compose("config", [*arguments, f"hydra.searchpath={search}"])
-        tree = cast(Values, OmegaConf.to_container(composed, resolve=True))
-    except (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeError) as error:
-        raise InputError(f"in the configuration files for {choices}: {error}") from None
+    with TemporaryDirectory() as copies:
+        for (group, name), path in own.items():
+            try:
+                copy_for_hydra(path, Path(copies, group, f"{name}.yaml"), group == "experiment")
+            except InputError:
+                # A broken file must not stop the experiments that do not use it.
+                if name == choices.get(group) or name.startswith("_"):
+                    raise
+        search = json.dumps([f"file://{copies}"], ensure_ascii=False)
+        try:
+            with hydra.initialize_config_dir(str(folder), version_base="1.3"):
+                composed = hydra.compose("config", [*arguments, f"hydra.searchpath={search}"])
+            tree = cast(Values, OmegaConf.to_container(composed, resolve=True))
+        except (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeError) as error:
+            cause = str(error).replace(copies, "config")
+            raise InputError(f"in the configuration files for {choices}: {cause}") from None
     if "experiment" in tree:
-        raise InputError("an experiment's file must start with the line '# @package _global_'")
+        raise InputError(f"an experiment's file in {folder} must start with the line '{HEADER}'")
     # Keys that start with an underscore only hold what other keys refer to.
     tree = {key: value for key, value in tree.items() if not key.startswith("_")}
-    for item in (tree.get("report") or {}).values():
+    for item in tree["report"].values() if isinstance(tree["report"], dict) else ():
         parts = item.get("design") if isinstance(item, dict) else None
         if isinstance(parts, list) and all(isinstance(part, dict) for part in parts):
             item["design"] = {key: value for part in parts for key, value in part.items()}
     return tree | {"name": tree.get("name") or choices.get("experiment", "quickstart")}
+
+
+def _files(folder: Path) -> dict[tuple[str, str], Path]:
+    """Return the configuration files by group and name."""
+    paths = (path for group in GROUPS for path in sorted(folder.glob(f"{group}/[!.]*")))
+    return {(p.parent.name, p.stem): p for p in paths if p.suffix.lower() in (".yaml", ".yml")}
 
 
 def _assign(tree: Values, key: Key, value: Any) -> None:

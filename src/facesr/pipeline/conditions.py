@@ -17,6 +17,7 @@ Values = dict[str, Any]
 MAX_SWEEP = 1000
 # What may differ between training and test; the geometry may not.
 FLAWS = ("blur", "noise", "jpeg", "landmark_error")
+SEED = "noise_seed"  # What tables call it, since methods have seeds too.
 
 
 class Capture(Degradation):
@@ -44,7 +45,8 @@ class Condition(NamedTuple):
             f"training_{key}": getattr(self.training, key) if key in self.apart else "same"
             for key in FLAWS
         }
-        return self.probes.model_dump(mode="json", exclude={"scale"}) | trained
+        own = self.probes.model_dump(mode="json", exclude={"scale", "seed"})
+        return own | {SEED: self.probes.seed} | trained
 
     @property
     def label(self) -> Values:
@@ -71,17 +73,21 @@ def combinations(settings: Values) -> list[Values]:
     return [dict(zip(axes, point, strict=True)) for point in points]
 
 
-def conditions(scales: list[float], settings: Values, training: Values) -> Iterator[Condition]:
+def conditions(scales: list[float], each: list[Values], training: Values) -> Iterator[Condition]:
     """Training faces are made like the probes, but for `training`, and are never occluded."""
     with about("training_degradation"):
         for key in training.keys() - FLAWS:
             raise unknown("setting", key, FLAWS)
         changes = combinations(training)
     with about("degradation"):
-        if "scale" in settings:
+        points = [point for settings in each for point in combinations(settings)]
+        if any("scale" in point for point in points):
             raise InputError("the scale is set with scales=...")
-        points = combinations(settings)
-        swept = tuple(k for k in ("kernel", "rounded", "seed") if len(as_list(settings.get(k))) > 1)
+        swept = tuple(
+            label
+            for key, label in {"kernel": "kernel", "rounded": "rounded", "seed": SEED}.items()
+            if len({str(point.get(key)) for point in points}) > 1
+        )
         for scale, point, change in product(scales, points, changes):
             probes = Capture(scale=scale, **point)
             yield Condition(probes, probes.but(**change, occlusion="none"), swept, tuple(change))

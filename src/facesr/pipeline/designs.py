@@ -40,13 +40,13 @@ class Designs:
         return tested, training
 
     @contextmanager
-    def planning(self, design: Design) -> Iterator[RunPlanner]:
-        """Yield a planner. If it meets a missing set, the block ends and `missing` grows."""
+    def planning(self, design: Design) -> Iterator[RolePlanner]:
+        """Yield the design's faces. At a missing set the block ends, and `missing` grows."""
         _check_unselected(design)
         self.omitted |= dict.fromkeys(lacking(design))
         tested, training = self.sources(design)
         try:
-            yield RunPlanner(RolePlanner(design, tested, training, self._jobs))
+            yield RolePlanner(design, tested, training, self._jobs)
         except MissingSetError:
             self.missing |= dict.fromkeys(training.missing_sets() + tested.missing_sets())
 
@@ -55,8 +55,8 @@ class Designs:
     ) -> list[PlannedRun] | None:
         """Return the design's runs, unless they need a missing set."""
         runs = None
-        with self.planning(design) as planner:
-            runs = planner.runs(needs, outputs)
+        with self.planning(design) as roles:
+            runs = RunPlanner(roles).runs(needs, outputs)
         for run in runs or ():
             if scores := {k: job for k, job in run.files.items() if job.step in SCORING_STEPS}:
                 key = digest([run.label[part] for part in ROW_KEYS])

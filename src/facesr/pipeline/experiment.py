@@ -53,7 +53,7 @@ class Variant(NamedTuple):
 
     @property
     def title(self) -> str:
-        return getattr(self.method, "title", self.name)
+        return vars(type(self.method)).get("title", self.name)  # Not that of a parent.
 
     @property
     def train_faces(self) -> int | None:
@@ -100,13 +100,8 @@ class Design(Settings):
 
     def columns(self) -> list[Condition]:
         """Return each scale under each of the conditions, with their lists multiplied out."""
-        found = (
-            condition
-            for change in self.conditions
-            for condition in conditions(
-                self.scales, self.degradation | change, self.training_degradation
-            )
-        )
+        changed = [self.degradation | change for change in self.conditions]
+        found = conditions(self.scales, changed, self.training_degradation)
         distinct = dict.fromkeys(islice(found, MAX_SWEEP + 1))
         if next(found, None) or len(distinct) > MAX_SWEEP:
             raise InputError(f"a sweep of scales and conditions is over the limit, {MAX_SWEEP}")
@@ -125,7 +120,7 @@ class Design(Settings):
             points = combinations(self.method.get(name, {}))
         faces = training_faces() if learns else 0
         variants = (_variant(name, point, faces, exact) for point in points)
-        return list({(each.method, each.train_faces): each for each in variants}.values())
+        return list({repr((each.method, each.train_faces)): each for each in variants}.values())
 
 
 def _variant(name: str, point: Values, faces: int, exact: Collection[str]) -> Variant:
@@ -170,9 +165,11 @@ class Experiment(Design):
             raise InputError(f"results/{name} has another use; choose another name")
         return name
 
-    @field_validator("outputs")
+    @field_validator("outputs", mode="before")
     @classmethod
     def _not_methods(cls, outputs: Values) -> Values:
+        if not isinstance(outputs, dict) or "" in outputs.values():
+            raise InputError("each should have a name and a folder, as in outputs.mine=out")
         if taken := outputs.keys() & {ORIGINAL, *METHODS}:
             raise InputError(f"'{taken.pop()}' is a method's name; call the row something else")
         return outputs

@@ -12,7 +12,7 @@ from facesr.pipeline.runs import Outputs, RunPlanner
 def export_jobs(planner: RunPlanner) -> dict[str, Job]:
     """Return the jobs of the targets `export`, for the inputs, and `export_results`."""
     roles, inputs, results = planner.roles, dict[str, Job](), dict[str, Job]()
-    for condition in planner.design.columns():
+    for condition in planner.conditions:
         name, capture = condition.folder, condition.training
         inputs[f"probes/{name}"] = planner.probes(condition)
         if roles.training.pictures("train"):
@@ -21,32 +21,38 @@ def export_jobs(planner: RunPlanner) -> dict[str, Job]:
                 if large and not roles.split.small_already:
                     inputs[f"{role}/{name}/large"] = large
                     inputs[f"{role}/{name}/small"] = roles.small(large, capture)
-        for variant in planner.variants():
+        for variant in planner.variants:
             row = "_".join([variant.name, *(f"{k}={v}" for k, v in variant.chosen.items())])
             results[f"methods/{_portable(row)}/{name}"] = planner.upscale(variant, condition)
     roles.check()
     return {
-        target: planner.jobs.add("export", target, {"folders": [*sets]}, files=[*sets.values()])
+        target: planner.jobs.add(
+            "export",
+            target,
+            {"folders": [*sets], "by_fold": sets is inputs},
+            files=[*sets.values()],
+        )
         for target, sets in {"export": inputs, "export_results": results}.items()
     }
 
 
 def find_outputs(planner: RunPlanner, folders: Mapping[str, Path]) -> Outputs:
     """Each program has a subfolder for each scale and condition, or needs none if there is one."""
-    conditions = planner.design.columns()
-    found: dict[Job, dict[str, Path]] = {planner.probes(each): {} for each in conditions}
+    conditions = planner.conditions
+    keys = {each: (planner.probes(each), each.training) for each in conditions}
+    found = {key: dict[str, Path]() for key in keys.values()}
     for name, given in folders.items():
         if not (folder := given.expanduser()).is_dir():
             raise InputError(f"outputs.{name}: {folder} is not a folder")
         for condition in conditions:
             if (own := folder / condition.folder).is_dir():
-                found[planner.probes(condition)][name] = own
-            elif len(conditions) == 1:
-                found[planner.probes(condition)][name] = folder
+                found[keys[condition]][name] = own
+            elif len(conditions) == 1 and not any(folder.glob("x[0-9]*/")):
+                found[keys[condition]][name] = folder
             else:
                 raise InputError(
-                    f"outputs.{name}: {own} is missing. Each of {len(conditions)} sets of small "
-                    "probes needs a folder of results; or run just one, as with scales=4"
+                    f"outputs.{name}: {own} is missing. Each scale and condition needs its folder "
+                    "of results; to run fewer, name them, as with scales=4"
                 )
     return found
 

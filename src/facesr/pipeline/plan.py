@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from facesr.errors import InputError, about, unknown
+from facesr.evaluation import RECOGNISERS
 from facesr.methods import METHODS
 from facesr.pipeline.compose import compose, overridden
 from facesr.pipeline.conditions import Values
@@ -14,7 +15,7 @@ from facesr.pipeline.fingerprint import digest
 from facesr.pipeline.jobs import Job, Jobs, ancestors
 from facesr.pipeline.provenance import page_job, record_job
 from facesr.pipeline.roles import RolePlanner
-from facesr.pipeline.runs import Outputs, PlannedRun
+from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
 from facesr.pipeline.sources import EmptyRoleError
 from facesr.reporting.items import SCORES, Item
 from facesr.reporting.published import read_published
@@ -42,12 +43,13 @@ class Plan:
         self._runs_of: dict[str, list[PlannedRun]] = {}
 
         design = self.experiment.design()
-        with self._designs.planning(design) as planner:
+        with self._designs.planning(design) as roles:
+            planner = RunPlanner(roles)
             for name in design.methods:  # Refuses a count from the user that is too large.
                 exact = overridden(overrides, "method", name)
-                design.variants(name, planner.roles.training_count, exact)
+                design.variants(name, roles.training_count, exact)
             self._outputs = find_outputs(planner, self.experiment.outputs)
-            self._add_datasets_own(planner.roles)
+            self._add_datasets_own(roles)
             self._reports |= export_jobs(planner)
         runs = self._designs.runs(design, SCORES, self._outputs)
         for name, item in list(self.items.items()):
@@ -102,8 +104,7 @@ class Plan:
             runs = self._designs.runs(design, maker.needs, outputs)
         else:
             runs = self._cited_runs(item)
-        # Without a recogniser there is nothing for some kinds to show, and they are left out.
-        if runs is not None and maker.needs and not any(run.files for run in runs):
+        if runs is not None and maker.needs and _shows_nothing(item, runs):
             del self.items[name]
         elif runs is not None:
             settings: Values = {"item": item.plain()}
@@ -116,6 +117,8 @@ class Plan:
                 )
             if item.kind == "sweep" and not _sweeps_something(runs):
                 raise InputError("a sweep needs a setting with several values")
+            if item.kind == "spectra" and design.frame == "shape_free":
+                raise InputError("texture is not scored in the shape-free frame")
             self._runs_of[name] = runs
             self._reports[name] = self._designs.reading(runs, maker.step, settings, maker.module)
 
@@ -148,6 +151,13 @@ class Plan:
             self.jobs.add("keep_reference", "reference", folders),
         ):
             self._reports[job.step] = job
+
+
+def _shows_nothing(item: Item, runs: list[PlannedRun]) -> bool:
+    """Whether the item is about recognisers, none of which is run. It is then left out."""
+    files = {name for run in runs[: 1 if item.kind == "roc" else None] for name in run.files}
+    wanted = {metric.partition("_")[0] for metric in item.metrics}
+    return not files or bool(wanted and wanted <= RECOGNISERS.keys() - files)
 
 
 def _sweeps_something(runs: list[PlannedRun]) -> bool:

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Collection
 
+from facesr.methods import METHODS
 from facesr.pipeline.conditions import Values
 from facesr.pipeline.experiment import Experiment
-from facesr.pipeline.fingerprint import digest
+from facesr.pipeline.fingerprint import code_digest, digest
 from facesr.pipeline.jobs import Job, Jobs
 from facesr.reporting.items import Item
 
@@ -13,13 +14,16 @@ from facesr.reporting.items import Item
 def record_job(jobs: Jobs, experiment: Experiment, used: list[Job]) -> Job:
     registered = [job for job in used if job.step == "register"]
     faces = {"{dataset}/{role}".format(**job.settings): job for job in registered}
+    outputs = [job for job in used if job.step == "collect"]
     settings = {
         "config": experiment.model_dump(mode="json", exclude={"data"}, exclude_unset=True),
         "methods": _distinct_settings(used, "method", ("upscale", "upscale_aligned")),
         "recognisers": _distinct_settings(used, "recogniser", ("enrol",)),
         "labels": list(faces),
+        "folders": [job.settings["folder"] for job in outputs],
+        "added": {name: code_digest(METHODS[name].__module__) for name in experiment.add},
     }
-    return jobs.add("record", "record", settings, faces=[*faces.values()])
+    return jobs.add("record", "record", settings, faces=[*faces.values()], outputs=outputs)
 
 
 def page_job(jobs: Jobs, name: str, items: dict[str, Item], used: list[Job]) -> Job:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from facesr.errors import InputError, about
 from facesr.methods import CONVENTIONS, METHODS
-from facesr.pipeline.conditions import Condition, Values
+from facesr.pipeline.conditions import Capture, Condition, Values
 from facesr.pipeline.exchange import stamp_of_results
 from facesr.pipeline.experiment import Variant
 from facesr.pipeline.fingerprint import file_states
@@ -21,8 +21,8 @@ MAX_RUNS = 10_000
 MATCHING_STEPS = {"recognition": "recognise", "roc": "trace_roc"}
 # What looks inside one method's model: the step, and that method.
 ANALYSES = {"neighbourhoods": ("analyse", "ne_hrm"), "codes": ("encode", "ssr2")}
-# Other programs' results, for each job of small probes: their folders, by the name of the row.
-Outputs = Mapping[Job, Mapping[str, Path]]
+# Other programs' folders of results, by the name of the row, for the probes and the training.
+Outputs = Mapping[tuple[Job, Capture], Mapping[str, Path]]
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,9 @@ class RunPlanner:
     def __init__(self, roles: RolePlanner) -> None:
         self.roles, self.design, self.jobs = roles, roles.design, roles.jobs
         self._matching = MatchPlanner(roles)
+        self.variants, self.conditions = list(self._variants()), self.design.columns()
+        if (count := len(self.variants) * len(self.conditions)) > MAX_RUNS:
+            raise InputError(f"a sweep of {count} runs is over the limit, {MAX_RUNS}")
 
     def runs(self, needs: Collection[str], outputs: Outputs) -> list[PlannedRun]:
         """Return a run for each variant and condition, with the files that an item `needs`."""
@@ -46,25 +49,31 @@ class RunPlanner:
             )
         runs = list(self._runs(needs, outputs))
         self.roles.check()
+        owners = {"Input": "the small faces", "Original": "the large faces"}
+        for label in (run.label for run in runs):
+            if (owner := owners.setdefault(label["title"], label["method"])) != label["method"]:
+                raise InputError(f"'{label['title']}' is the title of {owner}; choose another")
         return runs
 
     def _runs(self, needs: Collection[str], outputs: Outputs) -> Iterator[PlannedRun]:
-        variants, conditions = list(self.variants()), self.design.columns()
-        if (count := len(variants) * len(conditions)) > MAX_RUNS:
-            raise InputError(f"a sweep of {count} runs is over the limit, {MAX_RUNS}")
         if self._matching.recognisers and MATCHING_STEPS.keys() & needs:  # The ceiling.
             matches = self._matches(needs, ORIGINAL, self.roles.originals(), None)
             yield PlannedRun(self._label(ORIGINAL, "Original probes", {}, None), matches)
-        for variant, condition in product(variants, conditions):
+        for variant, condition in product(self.variants, self.conditions):
             faces = self.upscale(variant, condition)
             files = self._files(needs, variant.name, faces, condition)
             for need in ANALYSES.keys() & needs:
                 files[need] = self._analysis(need, variant, faces, condition)
-            label = self._label(variant.name, variant.title, variant.chosen, condition)
-            label["values"] |= variant.method.plain() | variant.extra
+            chosen, values = (
+                _for_labels(settings, condition)
+                for settings in (variant.chosen, variant.method.plain() | variant.extra)
+            )
+            label = self._label(variant.name, variant.title, chosen, condition)
+            label["values"] |= values
             yield PlannedRun(label, files)
-        for condition in conditions:
-            for name, folder in outputs.get(low := self.probes(condition), {}).items():
+        for condition in self.conditions:
+            low = self.probes(condition)
+            for name, folder in outputs.get((low, condition.training), {}).items():
                 settings, stamp = {"folder": str(folder)}, stamp_of_results(folder)
                 start = tag("outputs", condition.probes)
                 faces = self.jobs.add("collect", start, settings, stamp=stamp, low=low)
@@ -74,7 +83,7 @@ class RunPlanner:
     def probes(self, condition: Condition) -> Job:
         return self.roles.small(self.roles.originals(condition.probes), condition.probes)
 
-    def variants(self) -> Iterator[Variant]:
+    def _variants(self) -> Iterator[Variant]:
         for name in self.design.methods:
             if METHODS.create(name).lacking:
                 continue
@@ -166,3 +175,12 @@ class RunPlanner:
             validation=roles.validation(capture) if method.validates else None,
         )
         return add("upscale", label, settings, models=models, low=low)
+
+
+def _for_labels(settings: Values, condition: Condition) -> Values:
+    """Keep a method's settings apart from flaws of the same name, and turn its lists into text."""
+    flaws = condition.values
+    return {
+        f"method_{key}" if key in flaws else key: str(v) if isinstance(v, list | dict) else v
+        for key, v in settings.items()
+    }

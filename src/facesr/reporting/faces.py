@@ -22,18 +22,24 @@ def side_by_side(runs: list[Run], item: Item) -> Figure:
     shown = spread_out(count, each * len(scales)).reshape(-1, each)
     if len({run.scale for run in runs}) == 1:  # Conditions compare best on the same faces.
         shown[:] = shown[0]
-    has_truth = "truth" in runs[0].files
-    figure, axes = panels(shown.size, 1 + max(map(len, scales)) + has_truth, width=1.3, height=1.3)
+    variants = {run.row: run.title for run in runs}
+    titles = [
+        title if [*variants.values()].count(title) == 1 else row for row, title in variants.items()
+    ]
+    titles = ["Input", *titles] + ["Original"] * ("truth" in runs[0].files)
+    figure, axes = panels(shown.size, len(titles), width=1.3, height=1.3)
     for rivals, picks, rows in zip(scales, shown, np.split(axes, len(scales)), strict=True):
-        titles = [run.title for run in rivals]
-        columns = {"Input": rivals[0].faces("low")}
-        columns |= {r.title if titles.count(r.title) == 1 else r.row: r.faces() for r in rivals}
-        columns |= {"Original": rivals[0].faces("truth")} if has_truth else {}
+        first, made = rivals[0], {run.row: run.faces() for run in rivals}
+        truth = [first.faces("truth")] if "truth" in first.files else []
+        columns = [first.faces("low"), *map(made.get, variants), *truth]
         for row, pick in zip(rows, picks, strict=True):
-            row[0].set_ylabel(rivals[0].column.replace(") ", ")\n"), fontsize=8)
-            for axis, faces in zip(row, columns.values(), strict=False):
-                show(axis, faces.images[pick], faces.region, faces.hidden)
-    for axis, title in zip(axes[0], columns, strict=False):
+            row[0].set_ylabel(fill(first.column, 18), fontsize=8)
+            for axis, faces in zip(row, columns, strict=True):
+                if faces:
+                    show(axis, faces.images[pick], faces.region, faces.hidden)
+                else:  # Another program has no results under this condition.
+                    axis.set(xticks=[], yticks=[], frame_on=False)
+    for axis, title in zip(axes[0], titles, strict=True):
         axis.set_title(fill(title, 19), fontsize=8)
     return figure
 

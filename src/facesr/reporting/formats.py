@@ -46,7 +46,7 @@ def as_markdown(title: str, blocks: list[Block]) -> str:
 
 _LATEX = {
     **{ord(character): f"\\{character}" for character in "&%$#_{}"},
-    **{ord(character): f"{{{character}}}" for character in "[]"},
+    **{ord(character): f"{{{character}}}" for character in "[]*"},
     ord("\\"): r"\textbackslash{}",
     ord("~"): r"\textasciitilde{}",
     ord("^"): r"\textasciicircum{}",

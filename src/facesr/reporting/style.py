@@ -19,7 +19,8 @@ def panels(rows: int, columns: int, width: float = 3.4, height: float = 3, **opt
 def line_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     colours, dashes = colormaps["tab10"], ("-", "--", "-.")
     return {
-        name: {"color": colours(i % 10), "linestyle": dashes[i // 10 % 3], "label": name}
+        # Matplotlib leaves a label that starts with an underscore out of the legend.
+        name: {"color": colours(i % 10), "linestyle": dashes[i // 10 % 3], "label": f" {name}"}
         for i, name in enumerate(dict.fromkeys(names))
     }
 

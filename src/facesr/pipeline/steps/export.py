@@ -11,7 +11,7 @@ from facesr.reporting.formats import write_table
 from facesr.storage import atomic, write_text
 
 
-def run(files: list[Path], listing: Path, folders: list[str]) -> None:
+def run(files: list[Path], listing: Path, folders: list[str], by_fold: bool) -> None:
     """Write each set of faces into its folder, beside a `listing` of every file."""
     rows, home = list[tuple[str, str, str]](), listing.parent
     # Users may keep files of their own here, so only what an earlier export wrote is deleted.
@@ -19,11 +19,16 @@ def run(files: list[Path], listing: Path, folders: list[str]) -> None:
     for stale in json.loads(ledger.read_bytes()) if ledger.exists() else ():
         (home / stale).unlink(missing_ok=True)
     for folder, faces in zip(folders, map(FaceSet.load, files), strict=True):
-        places = [f"{folder}/fold{fold}" if faces.folds.any() else folder for fold in faces.folds]
-        paths = [f"{a}/{b}.png" for a, b in zip(places, file_stems(faces.names), strict=True)]
+        # One fold's probes are another's training faces, so folds share no folder.
+        tops = [f"fold{fold}/" if by_fold and faces.folds.any() else "" for fold in faces.folds]
+        stems, images = file_stems(faces.names), list(faces.images)
+        paths = [f"{top}{folder}/{stem}.png" for top, stem in zip(tops, stems, strict=True)]
         rows += zip(paths, faces.names, faces.subjects, strict=True)
+        if faces.hidden is not None:
+            rows.append((f"masks/{Path(folder).name}.png", "", ""))
+            images.append(255 * faces.hidden)
         write_text(ledger, json.dumps([path for path, _, _ in rows]))
-        for path, face in zip(paths, faces.images, strict=True):
+        for (path, _, _), image in zip(rows[-len(images) :], images, strict=True):
             with atomic(home / path) as file:
-                Image.fromarray(to_bytes(face)).save(file, compress_level=1)
+                Image.fromarray(to_bytes(image)).save(file, compress_level=1)
     write_table(listing, dict(zip(("file", "picture", "subject"), np.transpose(rows), strict=True)))

@@ -1,5 +1,7 @@
 import platform
 import re
+from collections.abc import Iterable
+from hashlib import sha256
 from importlib.metadata import distributions, requires
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,14 @@ from facesr.faces import MIRRORED, FaceSet
 from facesr.storage import write_text
 
 
-def run(faces: list[Path], record: Path, labels: list[str], **resolved: Any) -> None:
+def run(
+    faces: list[Path],
+    record: Path,
+    labels: list[str],
+    folders: list[str],
+    outputs: Iterable[Path] = (),
+    **resolved: Any,
+) -> None:
     """Write the resolved configuration, the versions of the software and checksums of the data."""
     lines = [line for line in requires("facesr") or [] if "'dev'" not in line]
     needed = ["facesr", *(re.split(r"[^\w-]", line)[0] for line in lines)]
@@ -24,6 +33,10 @@ def run(faces: list[Path], record: Path, labels: list[str], **resolved: Any) -> 
                 "sha256": each.checksum,
             }
             for label, each in sets.items()
+        },
+        "outputs": {
+            folder: sha256(FaceSet.load(file).images).hexdigest()
+            for folder, file in zip(folders, outputs, strict=True)
         },
     }
     text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=None)
