@@ -23,7 +23,7 @@ training_degradation: {}  # Where the training faces' flaws differ from the prob
 conditions: [{}]  # Changes to `degradation`, each of which is run on its own.
 conventions: corrected  # `released` reproduces the quirks of the LM-CSS authors' code.
 
-methods: [bicubic, ne, eigen_patches, lmcss, ssr2]
+methods: [bicubic, ne, eigen_patches, lmcss, ssr2, kernel_cascade]
 method:  # Settings by method; `facesr methods` lists them. A list is a sweep.
   lmcss:
     k: [50, 150]

@@ -18,9 +18,11 @@ methods:
   - line
   - tlcr
   - tlcr_rl
-  - eigen_patches  # These three have no published figure here.
+  - eigen_patches  # These five have no published figure here.
   - lmcss
   - ssr2
+  - kernel_cascade
+  - position_net
 method:
   eigentransformation: {project: false}
   ne: {patch_size: 3, overlap: 1, k: 75, ridge: 1.0e-3}
@@ -32,4 +34,5 @@ method:
 
 report:
   benchmark: {kind: replication, title: The FEI benchmark, published: fei}
+  timing: {kind: timing, title: Time to upscale one face}
   faces: {kind: faces, title: Upscaled faces}

@@ -3,3 +3,6 @@
 defaults:
   - quickstart
   - override /dataset: lfw
+
+method:
+  kernel_cascade: {samples: 10000}

@@ -1,16 +1,12 @@
 # @package _global_
-# How the methods bear blur, noise, compression and misplaced landmarks, one at a time and together.
+# How the methods bear flawed faces, when they are told of the flaws and when they are not.
+defaults: [_flaws]
+
 scales: [4]
+conditions: ${_flaws}
 methods: [bicubic, ne, eigen_patches, lmcss, ssr2]
 method:
   lmcss: {k: 150}
-conditions:
-  - {}
-  - {blur: [0.5, 1]}
-  - {noise: [3, 10]}
-  - {jpeg: [75, 30]}
-  - {landmark_error: [1, 2]}
-  - {blur: 0.5, noise: 3, jpeg: 75, landmark_error: 1}
 
 report:
   robustness:
@@ -19,7 +15,11 @@ report:
     metrics: [psnr, lbp_rank1]
   trained_clean:
     kind: robustness
-    title: Trained on clean faces
+    title: Trained without knowing the probes' flaws
+    caption: One model serves every row. Only the robust one has seen flaws, drawn at random.
     metrics: [psnr, lbp_rank1]
-    design: {training_degradation: {blur: 0, noise: 0, jpeg: null, landmark_error: 0}}
+    design:
+      training_degradation: ${_flawless}
+      methods: [bicubic, ne, eigen_patches, lmcss, ssr2, kernel_cascade]
+      method: {kernel_cascade: {robust: true}}
   faces: {kind: faces, title: Upscaled faces}

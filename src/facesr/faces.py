@@ -9,6 +9,7 @@ from facesr.arrays import Array, Shape
 from facesr.storage import PathLike, load_archive, save_archive
 
 MIRRORED = " (mirrored)"  # Ends the name of a mirror image.
+EACH_FACE = ("images", "names", "subjects", "folds", "landmarks", "groups", "small")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,12 @@ class FaceSet:
     def showing(self, images: Array, seconds: float = 0) -> "FaceSet":
         """Return the same faces in other pictures, such as shrunk or upscaled ones."""
         return replace(self, images=images, seconds=seconds, small=None, hidden=None)
+
+    def joined(self, other: "FaceSet") -> "FaceSet":
+        """Return these faces and then the others, which are in the same frame."""
+        mine, theirs = vars(self), vars(other)
+        each = [key for key in EACH_FACE if mine[key] is not None]
+        return replace(self, **{key: np.concatenate([mine[key], theirs[key]]) for key in each})
 
     def save(self, path: PathLike) -> None:
         arrays = {key: value for key, value in vars(self).items() if isinstance(value, np.ndarray)}

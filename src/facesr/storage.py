@@ -13,11 +13,17 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from facesr.arrays import Arrays
 from facesr.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+
+def cache_folder() -> Path:
+    """Return where to keep what can be made again, outside any experiment."""
+    return Path(os.environ.get("FACESR_CACHE") or user_cache_path("facesr")).expanduser()
 
 
 @contextmanager

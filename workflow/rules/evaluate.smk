@@ -99,3 +99,23 @@ rule encode:
         job=settings(),
     script:
         "../scripts/run_job.py"
+
+
+rule calibrate:
+    """Learn a method's uncertainty on the validation faces, and test it on the probes."""
+    input:
+        models=parent("models"),
+        low=parent("low"),
+        truth=parent("truth"),
+        validation=parent("validation"),
+        validation_low=parent("validation_low"),
+    output:
+        scores=f"{CACHE}/intervals/{{job}}/scores.csv",
+    log:
+        f"{CACHE}/intervals/{{job}}/job.log",
+    conda:
+        "../../environment.yml"
+    params:
+        job=settings(),
+    script:
+        "../scripts/run_job.py"

@@ -2,6 +2,7 @@ rule fit:
     """Build a method's dictionary for each fold."""
     input:
         train=parent("train"),
+        more=parent("more"),
         validation=parent("validation"),
     output:
         models=directory(f"{CACHE}/models/{{job}}/folds"),

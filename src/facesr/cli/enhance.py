@@ -47,7 +47,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, default="enhanced", help="a file, or a folder (enhanced/)")
     add("--crop", action="store_true", help="also each face alone, as out.face.png")
     add("--crop-only", action="store_true", help="the same, without the whole picture")
-    add("--sheet", action="store_true", help="also a comparison with bicubic, as out.sheet.png")
+    add("--sheet", action="store_true", help="also out.sheet.png, with bicubic and the uncertainty")
     add("--overwrite", action="store_true", help="replace existing files, but never an input")
 
 
@@ -64,7 +64,7 @@ def run(asked: argparse.Namespace) -> None:
     typed = [Points.of([*pair, mouth]) for pair, mouth in zip(eyes, mouths, strict=True)]
     points = "click" if asked.click else "detect" if asked.detect else typed or asked.points
     chosen = {k: v for k, v in vars(asked).items() if k in Options.model_fields and v is not None}
-    options = Options(settings=dict(asked.set or []), **chosen)
+    options = Options(settings=dict(asked.set or []), uncertainty=asked.sheet, **chosen)
     writer = Writer(
         not asked.crop_only, asked.crop or asked.crop_only, asked.sheet, asked.overwrite
     )

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 from typing import Self
+from zlib import crc32
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facesr.arrays import Array, Shape, to_levels, unit_length
+from facesr.arrays import Array, Shape, to_bytes, to_levels, unit_length
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import Quantisation
 
@@ -43,7 +44,8 @@ class Damage:
     def apply(self, faces: Array) -> Array:
         """Return (n, h, w) faces as the picture's camera and file would have left them."""
         deviation = np.hypot(self.noise, NOISE_FLOOR)
-        faces = to_levels(faces + np.random.default_rng(0).normal(0, deviation, faces.shape))
+        random = np.random.default_rng(crc32(to_bytes(faces[0]).tobytes()))  # Anew for each batch.
+        faces = to_levels(faces + random.normal(0, deviation, faces.shape))
         return faces if self.quantisation is None else _compress(faces, self.quantisation)
 
 

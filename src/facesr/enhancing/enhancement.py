@@ -37,6 +37,8 @@ class EnhancedFace:
     box: Box  # The rows and columns of the input that `bicubic` and `pixels` show.
     bicubic: Array
     pixels: Array
+    # Like `pixels`: 90% of true brightnesses lie within this many grey levels of the result's.
+    uncertainty: Array | None
     inset: Inset
     record: dict[str, Any]
 
@@ -79,7 +81,8 @@ def enhance(
 
     `points` are (x, y) from 0: both eyes and the mouth, or 5 or 68 points; a list of such, one for
     each face; a file of them; "detect"; or "click". `mask` is True or white where a face is hidden.
-    `options` are the fields of `Options`: scale, method, settings, noise, blur and frame.
+    `options` are the fields of `Options`: scale, method, settings, noise, blur, frame and
+    uncertainty.
     """
     found: Sequence[Points] | str
     if isinstance(points, str) and points in ("detect", "click"):
@@ -134,7 +137,7 @@ class Enhancer:
             hidden[box],
             self._damage(photo, hidden, outline, box),
         )
-        large, how = self._upscaler(small)
+        large, widths, how = self._upscaler(small)
         inset = self._enlargement.place(large, box, outline)
         blended = self._enlargement.bicubic(background, box)
         bicubic = np.asarray(blended)
@@ -143,7 +146,10 @@ class Enhancer:
         again = [self._enlargement.shrunk(each, box) for each in (pixels, bicubic)]
         fitted = {"training": how, "working_scale": len(large) // len(small.pixels)}
         record = describe_face(points, box, small, *again) | fitted
-        return EnhancedFace(points, box, bicubic, pixels, inset, record)
+        if widths is not None:
+            widths = np.asarray(self._enlargement.place(widths, box, outline).face)
+            record["mean_uncertainty"] = round(float(np.average(widths, weights=inset.weights)), 1)
+        return EnhancedFace(points, box, bicubic, pixels, widths, inset, record)
 
     def _damage(self, photo: Photo, hidden: Array, outline: Outline, box: Box) -> Damage:
         x, y = outline.centre.round().astype(int).tolist()

@@ -19,6 +19,7 @@ class Options(Settings):
     noise: float | None = Field(None, ge=0, le=128, description="grey levels; else it is measured")
     blur: float = Field(0, ge=0, le=16, description="the lens's, as a deviation in pixels")
     frame: int | None = Field(None, ge=0, description="in a file that holds several, from 0")
+    uncertainty: bool = Field(False, description="whether to map it, which takes a second fit")
 
     @property
     def chosen(self) -> tuple[str, dict[str, Any]]:

@@ -6,7 +6,6 @@ from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 from tqdm import tqdm
 
 from facesr.arrays import Array, to_bytes
@@ -17,16 +16,12 @@ from facesr.enhancing.training import TrainingFaces
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.registration import EYE_DISTANCE, warp
-from facesr.storage import load_archive, save_archive
+from facesr.storage import cache_folder, load_archive, save_archive
 
 SIDE = 144
 MOST_FACES = 1500  # Each is warped anew for every face that is enhanced.
 # The code that decides what the prepared faces look like.
 CODE = ("enhancing/preparing.py", "enhancing/points.py", "imaging/*.py", "datasets/*.py")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("FACESR_CACHE") or user_cache_path("facesr")).expanduser()
 
 
 def training_faces(source: str) -> TrainingFaces:

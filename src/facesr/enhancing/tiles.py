@@ -1,17 +1,19 @@
 """Upscaling a face of any shape with a model of one shape, to which positions do not matter."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from facesr.arrays import Array, Shape
-from facesr.methods.model import Model
 
 TILE, STEP = 24, 16  # Small pixels, in whole JPEG blocks.
 
 
-def upscale_tiles(model: Model, pixels: Array, hidden: Array, start: Shape) -> Array:
+def in_tiles(
+    enlarge: Callable[[Array, Array], Array], pixels: Array, scale: int, hidden: Array, start: Shape
+) -> Array:
     """Return the face from overlapping tiles, the first `start` pixels above and to its left."""
-    scale, colours = round(model.task.degradation.scale), pixels.shape[2:]
-    height, width = hidden.shape
+    colours, (height, width) = pixels.shape[2:], hidden.shape
     ends = [TILE - STEP + -(at + n) % STEP for at, n in zip(start, hidden.shape, strict=True)]
     margins = list(zip(start, ends, strict=True))
     pixels = np.pad(pixels, margins + [(0, 0)] * len(colours), "symmetric")
@@ -28,6 +30,6 @@ def upscale_tiles(model: Model, pixels: Array, hidden: Array, start: Shape) -> A
             for plane in (pixels, hidden)
         )
         masks[masks.all(axis=(1, 2))] = False  # Nothing is left of them but the smooth filling.
-        for left, tile in zip(lefts, model.upscale(tiles, masks), strict=True):
+        for left, tile in zip(lefts, enlarge(tiles, masks), strict=True):
             large[top * scale :, left * scale :][: len(tile), : len(tile)] += weights * tile
     return large[start[0] * scale :, start[1] * scale :][: height * scale, : width * scale]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from facesr.enhancing.damage import Damage
 from facesr.enhancing.options import Options
 from facesr.enhancing.points import Points
 from facesr.enhancing.preparing import training_faces
-from facesr.enhancing.tiles import TILE, upscale_tiles
+from facesr.enhancing.tiles import TILE, in_tiles
 from facesr.enhancing.training import TrainingFaces
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
@@ -21,6 +21,7 @@ from facesr.imaging.occlusion import inpaint
 from facesr.imaging.reading import Quantisation
 from facesr.imaging.registration import EYE_DISTANCE
 from facesr.methods import METHODS
+from facesr.methods.base import Method
 from facesr.methods.model import Model, fit
 from facesr.methods.plugins import include
 from facesr.methods.task import Pairs, Task
@@ -30,6 +31,9 @@ LARGEST_ALIGNED = 32
 # The deviation, in small pixels, of each training point. Clicks are no better, and faces differ.
 JITTER = 0.5
 MOST_TILED_SCALE = 4  # A tile then spans a whole training face.
+HELD_OUT = 0.2  # The share of the training faces on which the uncertainty is learnt.
+
+Fitted = tuple[Model, Model | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,12 @@ class SmallFace:
         return self.hidden.shape
 
 
+class Upscaled(NamedTuple):
+    pixels: Array  # At a whole multiple of the small face's size.
+    uncertainty: Array | None
+    training: str  # How the method was fitted.
+
+
 class Upscaler:
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -60,39 +70,50 @@ class Upscaler:
         self.training: TrainingFaces | None = None
         if self.method.learns:
             self.training = training_faces(options.faces)
-        self._tile_models: dict[Any, Model] = {}
+        self._tile_models: dict[Any, Fitted] = {}
 
-    def __call__(self, face: SmallFace) -> tuple[Array, str]:
-        """Return the face at a whole multiple of its size, and how the method was fitted."""
+    def __call__(self, face: SmallFace) -> Upscaled:
         scale = math.ceil(self.options.scale)
         if self.training is None:
             task = self._task(face.damage.noise, scale, face.shape)
             with about(f"method {self.name}"):
                 self.method.check_task(task)
-            model, how = Model(self.name, self.method, task, {}), "not fitted"
-        elif self.method.generic or face.points.size > LARGEST_ALIGNED:
+            model = Model(self.name, self.method, task, {})
+            return Upscaled(model.upscale(face.pixels[None], face.hidden)[0], None, "not fitted")
+        if self.method.generic or face.points.size > LARGEST_ALIGNED:
             scale = min(scale, MOST_TILED_SCALE) if self.method.generic else 2
-            return self._tiled(face, self.training, scale), "tiles"
-        else:
-            model, how = self._aligned(face, self.training), "warped to the face"
-        return model.upscale(face.pixels[None], face.hidden)[0], how
+            return self._tiled(face, self.training, scale)
+        return self._aligned(face, self.training)
 
     def _task(self, noise: float, scale: int, shape: Shape) -> Task:
         degradation = Degradation(scale, blur=self.options.blur, noise=noise)
         return Task(degradation=degradation, shape=(shape[0] * scale, shape[1] * scale))
 
-    def _aligned(self, face: SmallFace, training: TrainingFaces) -> Model:
+    def _fit(self, pairs: Pairs, task: Task, hidden: Array | None = None) -> Fitted:
+        """Return the model and, if asked, a twin that has faces to spare for its uncertainty."""
+        model = fit(self.name, pairs, task.degradation, **self._settings)
+        if not self.options.uncertainty:
+            return model, None
+        kept = len(pairs) - math.ceil(HELD_OUT * len(pairs))
+        twin = fit(self.name, pairs[:kept], task.degradation, **self._settings)
+        return model, twin.calibrated(pairs[kept:], hidden)
+
+    def _aligned(self, face: SmallFace, training: TrainingFaces) -> Upscaled:
         """Fit on faces warped to this one (LM-CSS, section V), at the detail that they hold."""
         scale = max(round(EYE_DISTANCE / face.points.size), 2)
         task = self._task(face.damage.noise, scale, face.shape)
         jitter = JITTER / face.points.size
         high = training.warped(face.points, jitter, task.degradation, task.shape)
         pairs = _pairs(high, task, face.damage, face)
-        if face.hidden.any():  # So that the method learns what such a gap tends to hold.
+        # A method that cannot leave hidden pixels out learns what such a gap tends to hold.
+        if face.hidden.any() and type(self.method).upscale_masked is Method.upscale_masked:
             pairs = Pairs(pairs.large, inpaint(pairs.small, face.hidden))
-        return fit(self.name, pairs, task.degradation, **self._settings)
+        model, twin = self._fit(pairs, task, face.hidden)
+        given = face.pixels[None], face.hidden
+        widths = twin.uncertainty(*given)[0] if twin else None
+        return Upscaled(model.upscale(*given)[0], widths, "warped to the face")
 
-    def _tiled(self, face: SmallFace, training: TrainingFaces, scale: int) -> Array:
+    def _tiled(self, face: SmallFace, training: TrainingFaces, scale: int) -> Upscaled:
         """Fit on parts of the training faces as they are, and apply that all over the face."""
         # Tiles start where JPEG's blocks do, so that every tile was compressed alike.
         blocks, noise = face.damage.quantisation, round(face.damage.noise)
@@ -103,8 +124,11 @@ class Upscaler:
             damage = Damage(noise, blocks and Quantisation(blocks.steps, (0, 0)))
             pairs = _pairs(training.parts(task.shape[0]), task, damage)
             self._tile_models = dict([*self._tile_models.items()][-3:])  # Models are large.
-            self._tile_models[key] = fit(self.name, pairs, task.degradation, **self._settings)
-        return upscale_tiles(self._tile_models[key], face.pixels, face.hidden, (top, left))
+            self._tile_models[key] = self._fit(pairs, task)
+        model, twin = self._tile_models[key]
+        where, grey = (scale, face.hidden, (top, left)), luma(face.pixels[None])[0]
+        widths = in_tiles(twin.uncertainty, grey, *where) if twin else None
+        return Upscaled(in_tiles(model.upscale, face.pixels, *where), widths, "tiles")
 
 
 def _pairs(
@@ -123,4 +147,5 @@ def _pairs(
                 faces += offsets.astype(faces.dtype)
         large.append(high.clip(0, 255, out=high))
         small.append(low)
-    return Pairs(np.vstack(large), damage.apply(np.vstack(small)))
+    low = damage.apply(np.vstack(small))
+    return Pairs(np.vstack(large), low, capture=lambda faces: damage.apply(shrink(faces)))

@@ -141,8 +141,11 @@ class Degradation(Settings):
 
     def enlarge(self, low: Array, shape: Shape) -> Array:
         """Interpolate small faces bicubically, on the grid that they were sampled on."""
-        rows, columns = (
-            resize.cubic_matrix(small, self.to_small(np.arange(large)))
-            for small, large in zip(low.shape[1:3], shape, strict=True)
-        )
+        rows, columns = self.enlarging_matrices(low.shape[1:3], shape)
         return resize.resample(low, rows, columns)
+
+    def enlarging_matrices(self, low_shape: Shape, shape: Shape) -> list[Array]:
+        return [
+            resize.cubic_matrix(small, self.to_small(np.arange(large)))
+            for small, large in zip(low_shape, shape, strict=True)
+        ]

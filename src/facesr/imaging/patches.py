@@ -28,8 +28,11 @@ class PatchGrid:
     fractional scale, where large windows differ in size by a pixel.
     """
 
-    def __init__(self, degradation: Degradation, shape: Shape, size: int, overlap: int) -> None:
-        self.shape = shape
+    def __init__(
+        self, degradation: Degradation, shape: Shape, size: int, overlap: int, offset: int = 0
+    ) -> None:
+        """All windows but the first of a row or column are moved back by `offset` small pixels."""
+        self.shape, self._offset = shape, offset
         rows, columns = (
             self.spans(degradation, small, large, size, overlap)
             for small, large in zip(degradation.low_shape(shape), shape, strict=True)
@@ -46,7 +49,8 @@ class PatchGrid:
             return 0 if pixel == 0 else large if pixel == small else min(position, large)
 
         size = min(size, small)
-        starts = [*range(0, small - size, max(size - overlap, 1)), small - size]
+        starts = [*range(-self._offset, small - size, max(size - overlap, 1)), small - size]
+        starts = list(dict.fromkeys(max(start, 0) for start in starts))
         return [(slice(i, i + size), slice(boundary(i), boundary(i + size))) for i in starts]
 
     def cut(self, images: Array, box: Box) -> Array:

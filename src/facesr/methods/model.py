@@ -1,6 +1,7 @@
 """A fitted method: fitting, upscaling in grey or colour, and the saved form."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -14,12 +15,14 @@ from facesr.imaging.occlusion import inpaint
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
+from facesr.methods.uncertainty import MOST_PIXELS, calibrate, half_widths
 from facesr.settings import Settings
 from facesr.storage import PathLike, load_archive, save_archive
 
 FORMAT, VERSION = "facesr model", 1
 # Faces are upscaled this many at a time, which bounds the working memory.
 CHUNK = 1024
+CALIBRATION = "calibration/"  # Starts the names of those arrays in a file.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,7 @@ class Model:
     method: Method
     task: Task
     arrays: Arrays = field(repr=False)
+    calibration: Arrays = field(repr=False, default_factory=dict)
 
     def upscale(self, low: ArrayLike, mask: ArrayLike | None = None) -> Array:
         """Return the large version of (n, h, w) or (n, h, w, 3) faces, as floats from 0 to 255.
@@ -47,6 +51,33 @@ class Model:
                 chunk = alike[first : first + CHUNK]
                 faces[chunk] = self._upscale(low[chunk], hidden)
         return faces.clip(0, 255, out=faces)
+
+    def calibrated(
+        self,
+        faces: ArrayLike | Pairs,
+        mask: ArrayLike | None = None,
+        region: ArrayLike | None = None,
+    ) -> "Model":
+        """Return the model with an `uncertainty`, learnt on large faces of other people."""
+        pairs = _pairs(faces, self.task.degradation, region, "calibration faces")
+        pairs = pairs[:: len(pairs) * math.prod(self.task.shape) // MOST_PIXELS + 1]
+        results = self.upscale(pairs.low, mask)
+        seen = replace(pairs, small=self._seen(pairs.low, mask))
+        return replace(self, calibration=calibrate(results, seen, self.task))
+
+    def uncertainty(self, low: ArrayLike, mask: ArrayLike | None = None) -> Array:
+        """Return (n, H, W) distances from the result's luma that hold 90% of true pixels."""
+        if not self.calibration:
+            raise InputError("this needs model.calibrated(faces), with faces of other people")
+        grey = luma(as_faces(low, "small faces"))
+        faces = self.upscale(grey, mask)
+        return half_widths(self.calibration, faces, self._seen(grey, mask), self.task)
+
+    def _seen(self, low: Array, mask: ArrayLike | None) -> Array:
+        seen = low.copy()
+        for hidden, alike in self._by_mask(mask, len(low)):
+            seen[alike] = inpaint(low[alike], hidden) if hidden.any() else low[alike]
+        return seen
 
     def _upscale(self, low: Array, hidden: Array) -> Array:
         if hidden.any():
@@ -80,6 +111,7 @@ class Model:
         return [(each, np.flatnonzero(kinds == i)) for i, each in enumerate(distinct)]
 
     def save(self, path: PathLike) -> None:
+        arrays = self.arrays | {CALIBRATION + key: a for key, a in self.calibration.items()}
         header = {
             "format": FORMAT,
             "version": VERSION,
@@ -87,9 +119,9 @@ class Model:
             "settings": self.method.plain(),
             "conventions": self.task.conventions,
             "task": self.task.plain(),
-            "shapes": _shapes(self.arrays),
+            "shapes": _shapes(arrays),
         }
-        save_archive(path, header, self.arrays)
+        save_archive(path, header, arrays)
 
 
 def fit(
@@ -141,7 +173,9 @@ def load(path: PathLike) -> Model:
         method = METHODS.create(stated.method, **stated.settings)
         method.check_installed()
         task = CONVENTIONS.create(stated.conventions, **stated.task)
-    return Model(stated.method, method, task, arrays)
+    names = [name for name in arrays if name.startswith(CALIBRATION)]
+    calibration = {name.removeprefix(CALIBRATION): arrays.pop(name) for name in names}
+    return Model(stated.method, method, task, arrays, calibration)
 
 
 class _Header(Settings):
@@ -172,7 +206,7 @@ def _pairs(
     inside = None if region is None else np.asarray(region, bool)
     if inside is not None and (inside.shape != shape or not inside.any()):
         raise InputError(f"the region should have the shape of the {what}, {shape}, and some True")
-    return Pairs(large, small, inside)
+    return Pairs(large, small, inside, faces.capture if isinstance(faces, Pairs) else degradation)
 
 
 def _checked(arrays: Any) -> Arrays:

@@ -1,5 +1,6 @@
 """What a method is told: the geometry of its job, and faces to learn from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -24,6 +25,8 @@ class Pairs:
     large: Array
     small: Array
     region: Array | None = None  # (H, W): the pixels that show the face, if not all do.
+    # How (n, h, w) small faces are made from the luma of other large ones, if that is known.
+    capture: Callable[[Array], Array] | None = None
 
     @cached_property
     def high(self) -> Array:
@@ -45,7 +48,7 @@ class Pairs:
         return len(self.large)
 
     def __getitem__(self, faces: slice | Array) -> "Pairs":
-        return Pairs(self.large[faces], self.small[faces], self.region)
+        return Pairs(self.large[faces], self.small[faces], self.region, self.capture)
 
 
 class Task(Settings):

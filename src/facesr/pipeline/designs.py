@@ -18,7 +18,7 @@ from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
 from facesr.pipeline.sources import Source
 
 ROW_KEYS = ("dataset", "conventions", "method", "chosen", "scale", "condition")
-SCORING_STEPS = ("score", "recognise", "analyse")
+SCORING_STEPS = ("score", "recognise", "analyse", "calibrate")
 
 
 class Designs:

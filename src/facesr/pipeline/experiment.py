@@ -118,14 +118,26 @@ class Design(Settings):
         learns = METHODS.create(name).learns
         with about(f"method {name}"):
             points = combinations(self.method.get(name, {}))
+            points = [point | _Change(each=point.pop("each", {})).each for point in points]
         faces = training_faces() if learns else 0
         variants = (_variant(name, point, faces, exact) for point in points)
-        return list({repr((each.method, each.train_faces)): each for each in variants}.values())
+        return list({repr((each.method, each.extra)): each for each in variants}.values())
+
+
+class _More(Settings):
+    extra_train: bool = False
+
+
+class _Change(Settings):
+    each: Values
 
 
 def _variant(name: str, point: Values, faces: int, exact: Collection[str]) -> Variant:
     kind, counts = METHODS[name], dict[str, Any]()
     with about(f"method {name}"):
+        more = _More(extra_train=point.pop("extra_train", False) if faces else False)
+        if more.extra_train and "train_faces" in point:
+            raise InputError("extra_train adds to all the training faces; leave out train_faces")
         for key in filter(point.__contains__, ["train_faces", *kind.face_counts] if faces else []):
             counts[key] = _count(key, point.pop(key), faces, key in exact)
             if key != "train_faces":
@@ -136,7 +148,8 @@ def _variant(name: str, point: Values, faces: int, exact: Collection[str]) -> Va
     chosen = method.model_dump(mode="json", include={*point, *kind.stated}) | counts
     if (share := counts.get("train_faces", "all")) == "all":
         chosen.pop("train_faces", None)
-    return Variant(name, method, chosen, {"train_faces": share})
+    chosen |= more.model_dump(exclude_defaults=True)
+    return Variant(name, method, chosen, {"train_faces": share} | more.plain())
 
 
 def _count(key: str, value: Any, faces: int, exact: bool) -> int | str:

@@ -74,11 +74,11 @@ class RolePlanner:
     def examples(self) -> Job:
         return self._faces(self.training, "extra_train", self._view)
 
-    def train(self, capture: Capture, warped: bool = False) -> Job:
+    def train(self, capture: Capture, warped: bool = False, role: str = "train") -> Job:
         """Return the training faces, at the size to which the probes are upscaled."""
         side = WARPED_SIDE if warped else self.split.large_side(capture.scale)
         view = self._view.but(side=side, mirror=self.design.mirror)
-        return self._faces(self.training, "train", view, capture)
+        return self._faces(self.training, role, view, capture)
 
     def validation(self, capture: Capture) -> Job | None:
         """Return faces to tune on. Those that are being scored cannot also do that."""

@@ -64,6 +64,8 @@ class RunPlanner:
             files = self._files(needs, variant.name, faces, condition)
             for need in ANALYSES.keys() & needs:
                 files[need] = self._analysis(need, variant, faces, condition)
+            if "intervals" in needs and "models" in faces.parents:
+                files["intervals"] = self._intervals(variant, faces, condition)
             chosen, values = (
                 _for_labels(settings, condition)
                 for settings in (variant.chosen, variant.method.plain() | variant.extra)
@@ -139,6 +141,22 @@ class RunPlanner:
         settings = {"settings": variant.method.plain()}
         return self.jobs.add(step, tag(method, condition.probes), settings, (), None, **parents)
 
+    def _intervals(self, variant: Variant, faces: Job, condition: Condition) -> Job:
+        capture = condition.probes
+        if not (validation := self.roles.validation(capture)):
+            raise InputError("uncertainty is calibrated on validation faces, and none are to spare")
+        return self.jobs.add(
+            "calibrate",
+            tag(variant.name, capture),
+            {"settings": variant.method.plain()},
+            (),
+            None,
+            truth=self.roles.originals(capture),
+            validation=validation,
+            validation_low=self.roles.small(validation, capture),
+            **faces.parents,
+        )
+
     def upscale(self, variant: Variant, condition: Condition) -> Job:
         roles, method, capture = self.roles, variant.method, condition.training
         label, low = tag(variant.name, capture), self.probes(condition)
@@ -158,6 +176,8 @@ class RunPlanner:
             return add("upscale", label, settings, low=low)
         fewer = {"train_faces": variant.train_faces}
         if variant.extra.get("dictionary") == "aligned":
+            if variant.extra["extra_train"]:
+                raise InputError("extra_train needs a common frame, or dictionary=unaligned")
             train = roles.train(capture, warped=True)
             return add("upscale_aligned", label, settings | fewer, train=train, low=low)
         if roles.shape(roles.training, capture.scale) != shape:
@@ -172,6 +192,7 @@ class RunPlanner:
             label,
             settings | fewer | {"settings": fitted},
             train=roles.train(capture),
+            more=roles.train(capture, role="extra_train") if variant.extra["extra_train"] else None,
             validation=roles.validation(capture) if method.validates else None,
         )
         return add("upscale", label, settings, models=models, low=low)

@@ -20,6 +20,7 @@ ORIGINAL = "original"
 METRICS = {
     "quality": ["psnr", "ssim", "texture_consistency", "mse", "pooled_psnr"],
     "recognition": [f"{name}_{measure}" for name in RECOGNISERS for measure in ("rank1", "auc")],
+    "intervals": ["coverage", "half_width", "constant_half_width"],
     "neighbourhoods": [
         *("preserved_low", "preserved_high", "error_low", "error_high"),
         *("misfit_neighbours", "misfit_support"),
@@ -63,6 +64,12 @@ KINDS = {
     ),
     "timing": table(
         "tables.timing", ("faces",), "The time that upscaling takes.", takes_outputs=False
+    ),
+    "uncertainty": table(
+        "tables.uncertainty",
+        ("intervals",),
+        "Intervals meant to hold 90% of true pixels, in grey levels.",
+        takes_outputs=False,
     ),
     "replication": table("tables.replication", ("quality",), "On the published benchmark's faces."),
     "claims": table(

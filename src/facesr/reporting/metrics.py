@@ -6,6 +6,9 @@ TITLES = {
     "mse": "MSE",
     "ssim": "SSIM",
     "texture_consistency": "Texture",
+    "coverage": "Coverage",
+    "half_width": "Half-width",
+    "constant_half_width": "Constant half-width",
     "rank1": "Rank-1",
     "auc": "AUC",
     "seconds": "Seconds",
@@ -32,7 +35,14 @@ def axis_title(metric: str) -> str:
 
 
 def decimals(metric: str) -> int:
-    return {"psnr": 2, "pooled_psnr": 2, "mse": 1, "ssim": 4}.get(metric, 3)
+    return {
+        "psnr": 2,
+        "pooled_psnr": 2,
+        "mse": 1,
+        "half_width": 2,
+        "constant_half_width": 2,
+        "ssim": 4,
+    }.get(metric, 3)
 
 
 def scale_title(dx: float | None, scale: float) -> str:

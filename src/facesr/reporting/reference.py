@@ -14,7 +14,7 @@ from facesr.storage import atomic
 KEYS = ["dataset", "conventions", "method", "settings", "scale", "metric"]
 # Other processors and library versions round differently, and so flip the odd pixel or close match.
 # DFD's k-means can turn such a flip into another codebook.
-TOLERANCES = {"psnr": 0.02, "rank1": 0.015, "dfd_rank1": 0.03, "dfd_auc": 0.015}
+TOLERANCES = {"psnr": 0.02, "rank1": 0.015, "width": 0.05, "dfd_rank1": 0.03, "dfd_auc": 0.015}
 DEFAULT_TOLERANCE = 0.002
 # In training a network such differences grow, and end in other weights.
 DEEP_FACTOR = 15

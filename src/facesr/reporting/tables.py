@@ -109,6 +109,17 @@ def groups(runs: list[Run], item: Item, published: Published) -> list[Block]:
     return [layout(_measured(runs), INTERVALS, heads, _with_best(entries))]
 
 
+def uncertainty(runs: list[Run], item: Item, published: Published) -> list[Block]:
+    entries = [
+        Entry((run.row,), run.column, metric, _estimate(metric, *values))
+        for run in runs
+        if run.files
+        for metric, *values in estimates(run.metrics).itertuples()
+    ]
+    note = f"{INTERVALS} The constant half-width is the one with the same coverage of the probes."
+    return [layout(_measured(runs), note, ["Method"], entries)]
+
+
 def timing(runs: list[Run], item: Item, published: Published) -> list[Block]:
     entries = []
     for run in runs:

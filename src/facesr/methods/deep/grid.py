@@ -42,7 +42,7 @@ class FineGrid:
             cubic_matrix(small, task.degradation.to_small(self._places(small, margin)))
             for small in task.low_shape
         ]
-        self._to_large = [
+        self.to_large = [
             cubic_matrix(small * factor, (np.arange(large) + 0.5) / self._step - 0.5)
             for small, large in zip(task.low_shape, task.shape, strict=True)
         ]
@@ -66,7 +66,7 @@ class FineGrid:
 
     def face(self, low: Array, detail: Array) -> Array:
         """Return the (H, W) face that a network's answer for `low` stands for."""
-        rows, columns = self._to_large
+        rows, columns = self.to_large
         smooth = self.task.degradation.enlarge(low[None], self.task.shape)[0]
         return smooth + MID_GREY * resample(detail, rows, columns)
 

@@ -62,7 +62,7 @@ class ThreeLayers(Upscaler):
             nn.ReLU(inplace=True),
             nn.Conv2d(64, 32, mapping),
             nn.ReLU(inplace=True),
-            _silent(nn.Conv2d(32, 1, 5)),
+            silent(nn.Conv2d(32, 1, 5)),
         )
 
     def prepare(self, low: Tensor, smooth: Tensor) -> None:
@@ -89,15 +89,15 @@ class SRResNet(Upscaler):
         self.factor = factor
         self.first = WhitenedConv(width, 9, padding=4)
         trunk = [
-            Residual(_conv(width, width), nn.PReLU(), _conv(width, width)) for _ in range(blocks)
+            Residual(conv(width, width), nn.PReLU(), conv(width, width)) for _ in range(blocks)
         ]
-        layers: list[nn.Module] = [nn.PReLU(), Residual(*trunk, _conv(width, width))]
+        layers: list[nn.Module] = [nn.PReLU(), Residual(*trunk, conv(width, width))]
         doubled, narrow = math.gcd(factor, 4), math.ceil(width / 2)
         for _ in range(doubled // 2):
-            layers += [_tiled(_conv(width, 4 * narrow), 2), nn.PixelShuffle(2), nn.PReLU()]
+            layers += [_tiled(conv(width, 4 * narrow), 2), nn.PixelShuffle(2), nn.PReLU()]
             width = narrow
         rest = factor // doubled
-        self.rest = nn.Sequential(*layers, _silent(_conv(width, rest**2)), nn.PixelShuffle(rest))
+        self.rest = nn.Sequential(*layers, silent(conv(width, rest**2)), nn.PixelShuffle(rest))
 
     def prepare(self, low: Tensor, smooth: Tensor) -> None:
         self.first.whiten(low)
@@ -110,7 +110,7 @@ class Discriminator(nn.Sequential):
     """Gives the log-odds that each part of a picture is real. Every second layer halves it."""
 
     def __init__(self, width: int) -> None:
-        layers: list[nn.Module] = [_conv(1, width), nn.LeakyReLU(0.2)]
+        layers: list[nn.Module] = [conv(1, width), nn.LeakyReLU(0.2)]
         for growth, stride in (1, 2), (2, 1), (1, 2), (2, 1), (1, 2):
             convolution = nn.Conv2d(width, width * growth, 3, stride, padding=1, bias=False)
             width *= growth
@@ -118,11 +118,11 @@ class Discriminator(nn.Sequential):
         super().__init__(*layers, nn.Conv2d(width, 1, 1))
 
 
-def _conv(inputs: int, outputs: int) -> nn.Conv2d:
+def conv(inputs: int, outputs: int) -> nn.Conv2d:
     return nn.Conv2d(inputs, outputs, 3, padding=1)
 
 
-def _silent(layer: nn.Conv2d) -> nn.Conv2d:
+def silent(layer: nn.Module) -> nn.Module:
     """Zero a last layer, so that training starts from bicubic interpolation."""
     for values in layer.parameters():
         nn.init.zeros_(values)

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from facesr.arrays import Array, Arrays
 from facesr.errors import InputError
+from facesr.methods.deep.checkpoint import Checkpoint
 from facesr.methods.deep.grid import FineGrid
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -42,18 +45,30 @@ def squared_error(estimate: Tensor, truth: Tensor, inside: Tensor) -> Tensor:
     return (inside * (estimate - truth).square()).sum() / inside.sum()
 
 
+def adam(network: nn.Module) -> Optimizer:
+    return torch.optim.Adam(network.parameters(), betas=(0.9, 0.99), fused=True)
+
+
 @torch.enable_grad()
 def train(
-    networks: Sequence[nn.Module], losses: Losses, steps: int, rate: float, seed: Sequence[int]
+    networks: Sequence[nn.Module],
+    losses: Losses,
+    steps: int,
+    rate: float,
+    seed: Sequence[int],
+    optimiser_of: Callable[[nn.Module], Optimizer] = adam,
+    checkpoint: Path | None = None,
 ) -> None:
-    """Take `steps` steps of Adam, at a rate that rises to `rate` and then falls to zero.
+    """Take `steps` steps, at a rate that rises to `rate` and then falls to zero.
 
     At each step `losses` draws a batch and yields a loss for each network in turn, which is
-    lowered before the next is asked for. A step's batch and rate follow from its number alone.
+    lowered before the next is asked for. A step's batch and rate follow from its number alone,
+    so training that resumes from its `checkpoint` ends in the same weights.
     """
-    weights = [list(network.parameters()) for network in networks]
-    optimisers = [torch.optim.Adam(own, betas=(0.9, 0.99), fused=True) for own in weights]
-    for step in range(steps):
+    weights = [[w for w in network.parameters() if w.requires_grad] for network in networks]
+    optimisers = [optimiser_of(network) for network in networks]
+    progress = Checkpoint(checkpoint, optimisers)
+    for step in range(progress.resume(), steps):
         done = (step + 0.5) / steps
         random = np.random.default_rng([*seed, step])
         for own, optimiser, loss in zip(weights, optimisers, losses(random), strict=True):
@@ -63,6 +78,8 @@ def train(
             loss.backward(inputs=own)
             optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
             optimiser.step()
+        progress.keep(step + 1)
+    progress.discard()
 
 
 def to_arrays(network: nn.Module) -> Arrays:

@@ -21,9 +21,10 @@ def run(
     conventions: str,
     train_faces: int | None,
     validation: Path | None = None,
+    more: Path | None = None,
 ) -> None:
     """Write a model for each fold."""
-    training = FaceSet.load(train)
+    training = FaceSet.load(train).joined(FaceSet.load(more)) if more else FaceSet.load(train)
     held_out = FaceSet.load(validation) if validation else None
     with atomic(models) as folder:
         for fold in np.unique(training.folds):

@@ -1,0 +1,1 @@
+"""Our own two methods' shared parts, and the one that needs no extra."""

@@ -1,0 +1,96 @@
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from facesr.arrays import Array, Arrays
+from facesr.methods.own.augmentation import Sampler
+from facesr.methods.own.base import FaithfulMethod
+from facesr.methods.own.kernel_cascade import SAMPLES, KernelCascade
+from facesr.methods.task import Pairs, Task
+from facesr.storage import cache_folder
+
+if TYPE_CHECKING:
+    from facesr.methods.own.network import Network
+
+FIRST_FACES = 64  # The network looks at these before it is trained.
+
+
+class PositionNet(FaithfulMethod):
+    """A small residual network on the whole small face, told at each block where it is."""
+
+    title = "Position net"
+    extra = "deep"
+    stated = ("steps",)
+
+    steps: int = Field(12_000, ge=1, description="steps of training")
+    batch: int = Field(5, ge=1, le=1024, description="faces in a step")
+    rate: float = Field(0.02, gt=0, le=0.2, description="the highest learning rate")
+    blocks: int = Field(6, ge=1, le=64, description="residual blocks")
+    width: int = Field(32, ge=2, le=256, description="channels")
+    embed: bool = Field(True, description="whether the blocks are told where they are")
+    cascade: float = Field(0.3, ge=0, lt=1, description="share of the kernel cascade in the result")
+
+    def learn(self, sampler: Sampler, training: Pairs, task: Task, noise: float) -> Arrays:
+        from torch import Tensor
+
+        from facesr.methods.deep.training import to_arrays, train
+        from facesr.methods.own.network import as_tensor
+        from facesr.methods.own.optimiser import Muon
+
+        def draw(random: np.random.Generator, count: int) -> list[Tensor]:
+            faces = random.integers(len(training), size=count)
+            return list(map(as_tensor, sampler.draw(faces, random)))
+
+        def losses(random: np.random.Generator) -> list[Tensor]:
+            high, low, moves = draw(random, self.batch)
+            errors = ((network(low, moves) - high) ** 2 * inside).mean(dim=(1, 2))
+            # PSNR is a mean of logarithms. A root comes near that, and is steadier.
+            return [(errors + 1).sqrt().mean()]
+
+        network = self._network(task, noise)
+        inside = 1 if training.region is None else as_tensor(training.region)
+        network.prepare(draw(np.random.default_rng(self.seed), FIRST_FACES)[1])
+        checkpoint = self._checkpoint(training, task)
+        train([network], losses, self.steps, self.rate, (self.seed, 1), Muon, checkpoint)
+        partner = self._partner.learn(sampler, training, task, noise) if self.cascade else {}
+        return to_arrays(network) | partner
+
+    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
+        import torch
+
+        from facesr.methods.deep.training import load_arrays
+        from facesr.methods.own.network import as_tensor
+
+        network, unmoved = self._network(task, arrays["noise"][0]), as_tensor(np.zeros((1, 3)))
+        load_arrays(network, {name: arrays[name] for name in network.state_dict()})
+        with torch.inference_mode():  # One at a time, which keeps each free of the others.
+            faces = [network(as_tensor(face[None]), unmoved)[0].cpu().numpy() for face in low]
+        partner = self._partner.estimate(arrays, low, task) if self.cascade else 0
+        return (1 - self.cascade) * np.array(faces, np.float64) + self.cascade * partner
+
+    @property
+    def _partner(self) -> KernelCascade:
+        """It errs otherwise than the network does, so their mean is better than either."""
+        return KernelCascade(seed=self.seed, samples=min(self.steps * self.batch, SAMPLES))
+
+    def _network(self, task: Task, noise: float) -> "Network":
+        from facesr.methods.deep.training import place, seeded
+        from facesr.methods.own.network import Network
+
+        with seeded(self.seed):
+            network = Network(task, self.blocks, self.width, float(noise))
+        network.places.requires_grad_(self.embed)
+        place(network)
+        return network
+
+    def _checkpoint(self, training: Pairs, task: Task) -> Path:
+        """Name it after the settings, faces and code, so that only the same run finds it."""
+        key = sha256(repr((self.but(texture=0), task, bool(training.capture))).encode())
+        for array in (training.large, training.small, training.region):
+            key.update(b"" if array is None else np.ascontiguousarray(array).data)
+        for code in sorted(Path(__file__).parents[1].glob("*/*.py")):
+            key.update(code.read_bytes())
+        return cache_folder() / "training" / f"{key.hexdigest()[:24]}.npz"
