@@ -49,6 +49,10 @@ class Spectrum:
         faces, pending = faces.clip(0, 255), np.arange(len(faces))
         for _ in range(ROUNDS):  # More than one, as each clipping undoes some of the mending.
             misfit = self._small[0] @ self.misfit(faces[pending], low[pending]) @ self._small[1].T
+            # A small pixel that is black or white may stand for one that was beyond that.
+            misfit = low[pending] - (low[pending] - misfit).clip(
+                low[pending].clip(max=0), low[pending].clip(255)
+            )
             size = np.sqrt(np.mean(misfit**2, axis=(1, 2), keepdims=True)) + FLAT
             excess = misfit - (misfit * np.minimum(noise[0] / size, 1)).clip(-noise[1], noise[1])
             far = np.abs(excess).max(axis=(1, 2)) > NEGLIGIBLE
@@ -66,6 +70,6 @@ def noise_level(pairs: Pairs, task: Task) -> Array:
 
     Each is such that few of these faces exceed it.
     """
-    errors = np.abs(pairs.low - task.degradation.but(rounded=False).shrink(pairs.high))
+    errors = np.abs(pairs.low - task.degradation.but(rounded=False).shrink(pairs.high).clip(0, 255))
     sizes = np.sqrt(np.mean(errors**2, axis=(1, 2))), errors.max(axis=(1, 2))
     return np.percentile(sizes, 95, axis=1)
