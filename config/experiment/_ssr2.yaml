@@ -70,7 +70,7 @@ report:
   unpenalised:
     kind: sweep
     title: "Figure 8 with the best penalty and with none"
-    caption: With no penalty, l1 is basis pursuit, and l2 is least squares or minimum norm.
+    caption: With no penalty, l1 is basis pursuit, and l2 is least squares or minimum norm. None is the best on validation faces.
     metrics: [pooled_psnr]
     design:
       methods: [ssr2]

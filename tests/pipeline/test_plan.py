@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -61,7 +62,14 @@ def test_other_spellings_are_the_same_jobs(overrides):
 def test_lists_multiply_within_their_own_method():
     swept = plan(scales=4, method__lmcss__sparsity="0.01,0.02,0.03", method__ne__k="10,20")
     runs = Counter(job.settings["method"] for job in swept.jobs.values() if job.step == "upscale")
-    assert runs == {"bicubic": 1, "ne": 2, "eigen_patches": 1, "lmcss": 6, "ssr2": 1}
+    assert runs == {
+        "bicubic": 1,
+        "ne": 2,
+        "eigen_patches": 1,
+        "lmcss": 6,
+        "ssr2": 1,
+        "kernel_cascade": 1,
+    }
 
 
 @pytest.mark.parametrize(
@@ -210,7 +218,7 @@ def test_an_edited_picture_outdates_only_what_it_feeds():
     picture = Path("data/orl/s1/2.pgm")  # A probe in one fold, and learnt from in the others.
     picture.write_bytes(picture.read_bytes()[:-1] + b"\0")
     assert new_steps(before, plan(scales=4))["enrol"] == 0
-    assert new_steps(before, plan(scales=4))["upscale"] == 6
+    assert new_steps(before, plan(scales=4))["upscale"] == 7
     picture.unlink()
     with pytest.raises(InputError, match=r"s1/2\.pgm: No such file"):
         plan()
@@ -223,7 +231,7 @@ def test_a_download_outdates_nothing_and_an_edited_probe_refits_nothing(shared):
     probe = LFW().pictures(Path("data"), "probe")[0]
     probe.path.write_bytes(probe.path.read_bytes() + b"\0")
     added = new_steps(before, plan(experiment="lfw"))
-    assert added == {"register": 1, "degrade": 4, "upscale": 24, "score": 24, "recognise": 25}
+    assert added == {"register": 1, "degrade": 4, "upscale": 28, "score": 28, "recognise": 29}
 
 
 def test_edited_code_outdates_only_the_methods_that_use_it():
@@ -273,8 +281,16 @@ def test_no_method_tunes_on_the_faces_that_are_scored():
     assert {tuple(job.parents) for job in fits} == {("train",)}
 
 
-@pytest.mark.parametrize("name", ["quickstart", "lfw", "fei", "conventions", "lmcss_open"])
+@pytest.mark.parametrize(
+    "name",
+    ["quickstart", "lfw", "fei", "conventions", "lmcss_open", "ssr2_open", "robustness", "beyond"],
+)
 def test_each_open_experiment_plans_the_rows_of_its_committed_results(name):
+    for module in {"fei": ["torch"], "ssr2_open": ["torch"], "beyond": ["torch", "dlib"]}.get(
+        name, ()
+    ):
+        if not find_spec(module):
+            pytest.skip(f"some rows need {module}")
     runs = plan(experiment=name).report("summarise").settings["runs"]
     committed = pd.read_csv(workflow_folder() / "results/reference" / name / "summary.csv")
     rows = committed[["dataset", "conventions", "method", "settings", "scale"]].drop_duplicates()
@@ -300,6 +316,17 @@ def test_training_has_the_probes_flaws_unless_it_is_given_its_own():
 def test_an_experiments_own_counts_are_cut_to_the_training_faces():
     runs = plan(method__lmcss__train_faces=100, scales=4).report("quality").settings["runs"]
     assert [run["chosen"]["k"] for run in runs if run["method"] == "lmcss"] == [50, "all"]
+
+
+def test_variants_may_be_listed_one_by_one_and_get_more_faces():
+    each = [{}, {"k": 20}, {"overlap": 3, "extra_train": True}]
+    planned = plan(dataset="lfw", methods="ne", scales=4, method__ne__each=each)
+    assert [run["chosen"] for run in planned.report("quality").settings["runs"]] == each
+    fits = [job.parents for job in planned.jobs.values() if job.step == "fit"]
+    assert [[job.settings["role"] for job in fit.values()] for fit in fits] == [
+        ["train"],
+        ["train", "extra_train"],
+    ]
 
 
 def test_occlusions_share_a_model():

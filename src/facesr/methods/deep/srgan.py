@@ -21,7 +21,7 @@ class SRGAN(DeepMethod):
     title = "SRGAN"
     stated = ("steps", "adversarial_steps", "content")
 
-    steps: Steps = 6000
+    steps: Steps = 10_000
     batch: Batch = 2
     crop: Side = 16
     rate: Rate = 2e-3

@@ -10,7 +10,7 @@ from facesr.methods.task import Pairs, Task
 
 # Components that shrinking weakens to about this share of the strongest's power count as lost.
 DAMPING = 1e-4
-ROUNDS, OVERSHOOT, NEGLIGIBLE = 30, 1.5, 0.02
+ROUNDS, OVERSHOOT, NEGLIGIBLE = 300, 1.5, 0.02
 
 Images = TypeVar("Images")  # A batch, as an array or a tensor.
 
