@@ -47,7 +47,7 @@ def save_small(
 
 
 def measure(enhancer, photograph, landmarks, condition, path, random):
-    """Return the eye distance, and the PSNR of bicubic and of the result within the 68 points."""
+    """Return the eye distance, the PSNR of bicubic and of the result, and the map's coverage."""
     scale, settings = round(enhancer.options.scale), dict(CONDITIONS[condition])
     side = len(photograph) // scale * scale
     truth = (photograph[:side, :side] * settings.pop("contrast", 1.0)).round().astype(np.uint8)
@@ -55,11 +55,15 @@ def measure(enhancer, photograph, landmarks, condition, path, random):
     points = (anchors(landmarks) + 0.5) / scale - 0.5
     distance, angles = np.hypot(*points[1] - points[0]), random.uniform(0, 2 * np.pi, 3)
     points += (condition != "clean") * 0.5 * np.c_[np.cos(angles), np.sin(angles)]
-    result = enhancer(path, [Points.of(points)]).picture
+    enhanced = enhancer(path, [Points.of(points)])
+    result, (made,), widths = enhanced.picture, enhanced.faces, np.full((side, side), np.nan)
+    if made.uncertainty is not None:
+        widths[*(slice(scale * s.start, scale * s.stop) for s in made.box)] = made.uncertainty
     bicubic = Image.open(path).resize((side, side), Image.Resampling.BICUBIC)
     face = convex_hull_image(polygon2mask((side, side), landmarks[np.r_[:17, 26:16:-1], ::-1]))
     errors = luma(np.array([bicubic, result], float) - truth)[:, face]
-    return distance, *10 * np.log10(255**2 / np.mean(errors**2, axis=1))
+    covered = np.mean(np.abs(errors[1]) <= widths[face])
+    return distance, *10 * np.log10(255**2 / np.mean(errors**2, axis=1)), covered
 
 
 def main():
@@ -71,13 +75,16 @@ def main():
     parser.add_argument("--faces", default="orl")
     parser.add_argument("--method")
     parser.add_argument("--set", nargs="+", default=[], metavar="SETTING=VALUE")
+    parser.add_argument("--uncertainty", action="store_true", help="also measure its coverage")
     asked = parser.parse_args()
     lfw, data = DATASETS.create("lfw"), data_folder()
     lfw.obtain(data)
     pictures = lfw.pictures(data, asked.role)
     sample = np.random.default_rng(0).permutation(len(pictures))[: asked.count]
     settings = dict(pair.split("=", 1) for pair in asked.set)
-    options = Options(method=asked.method, settings=settings, faces=asked.faces)
+    options = Options(
+        method=asked.method, settings=settings, faces=asked.faces, uncertainty=asked.uncertainty
+    )
     print("| Input | Eyes, px | Bicubic, dB | Result, dB | Gain | Better | Worst | s a face |")
     print("|---" * 8 + "|")
     with TemporaryDirectory() as folder:
@@ -92,13 +99,15 @@ def main():
                             enhancer, photograph, pictures[i].landmarks, condition, path, random
                         )
                     )
-                distance, bicubic, result = np.transpose(rows)
+                distance, bicubic, result, covered = np.transpose(rows)
                 gains, seconds = result - bicubic, (time.process_time() - start) / len(sample)
                 print(
                     f"| {condition} | {distance.mean():.1f} | {bicubic.mean():.2f} "
                     f"| {result.mean():.2f} "
                     f"| {gains.mean():+.2f} ± {1.96 * gains.std(ddof=1) / len(gains) ** 0.5:.2f} "
-                    f"| {np.mean(gains > 0):.0%} | {gains.min():+.2f} | {seconds:.2f} |",
+                    f"| {np.mean(gains > 0):.0%} | {gains.min():+.2f} | {seconds:.2f} |"
+                    + f" {covered.mean():.1%} covered"
+                    * asked.uncertainty,
                     flush=True,
                 )
 

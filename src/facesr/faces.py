@@ -42,8 +42,9 @@ class FaceSet:
     def joined(self, other: "FaceSet") -> "FaceSet":
         """Return these faces and then the others, which are in the same frame."""
         mine, theirs = vars(self), vars(other)
-        each = [key for key in EACH_FACE if mine[key] is not None]
-        return replace(self, **{key: np.concatenate([mine[key], theirs[key]]) for key in each})
+        each = (key for key in EACH_FACE if mine[key] is not None)
+        both: dict[str, Any] = {key: np.concatenate([mine[key], theirs[key]]) for key in each}
+        return replace(self, **both)
 
     def save(self, path: PathLike) -> None:
         arrays = {key: value for key, value in vars(self).items() if isinstance(value, np.ndarray)}

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from facesr.enhancing import enhance
-from facesr.enhancing.tiles import upscale_tiles
+from facesr.enhancing.tiles import in_tiles
 from facesr.errors import InputError
 from facesr.imaging.degradation import Degradation
 from facesr.methods import METHODS
@@ -87,7 +87,9 @@ def test_a_large_face_is_done_in_tiles_and_is_not_blurred(truth, points):
 def test_tiles_join_into_what_the_whole_would_be(clean, start):
     task = Task(degradation=Degradation(3), shape=(72, 72))
     model = Model("bicubic", METHODS.create("bicubic"), task, {})
-    tiled = upscale_tiles(model, clean, np.zeros((52, 48), bool), start)
+    tiled = in_tiles(
+        model.upscale, clean, round(model.task.degradation.scale), np.zeros((52, 48), bool), start
+    )
     assert (
         np.abs(tiled - task.degradation.enlarge(clean[None], (156, 144))[0].clip(0, 255)).max()
         < 1.5
@@ -169,3 +171,15 @@ def test_the_detector_finds_both_of_two_tiny_faces(clean, points):
     result = enhance(np.hstack([clean, clean]), "detect", method="bicubic")
     found = np.array([face.points.anchors for face in result.faces])
     assert np.abs(found - [points, points + np.array([48, 0])]).max() < 1
+
+
+def test_the_uncertainty_holds_most_true_pixels_and_changes_none(result, inputs, points, truth):
+    assert result.faces[0].uncertainty is None
+    mapped = enhance(inputs / "clean.png", points, uncertainty=True)
+    assert np.array_equal(mapped.picture, result.picture)
+    widths, (face,) = np.zeros(truth.shape[:2]), mapped.faces
+    widths[*(slice(4 * span.start, 4 * span.stop) for span in face.box)] = face.uncertainty
+    errors = np.abs((mapped.picture.astype(float) - truth) @ [0.299, 0.587, 0.114])
+    assert 0.8 < np.mean((errors <= widths)[FACE]) < 0.97
+    eye, cheek = widths[90:96, 66:76], widths[112:122, 62:72]
+    assert eye.mean() > 1.5 * cheek.mean()

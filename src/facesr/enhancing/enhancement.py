@@ -148,7 +148,8 @@ class Enhancer:
         record = describe_face(points, box, small, *again) | fitted
         if widths is not None:
             widths = np.asarray(self._enlargement.place(widths, box, outline).face)
-            record["mean_uncertainty"] = round(float(np.average(widths, weights=inset.weights)), 1)
+            mean = np.average(widths, weights=np.asarray(inset.weights))
+            record["mean_uncertainty"] = round(float(mean), 1)
         return EnhancedFace(points, box, bicubic, pixels, widths, inset, record)
 
     def _damage(self, photo: Photo, hidden: Array, outline: Outline, box: Box) -> Damage:

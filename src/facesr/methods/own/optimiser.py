@@ -1,5 +1,7 @@
 """Muon (Jordan and others, 2024) for the inner convolutions, and Adam for all else."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -15,8 +17,10 @@ class Muon(torch.optim.Optimizer):
         learnt = [weights for weights in network.parameters() if weights.requires_grad]
         super().__init__(learnt, {"lr": 0.0})
         named = network.named_parameters()
-        self._inner = [w for name, w in named if name.startswith("blocks") and w.ndim == 4]
-        self._outer = [w for w in learnt if all(w is not inner for inner in self._inner)]
+        self._inner: list[Any] = [
+            w for name, w in named if name.startswith("blocks") and w.ndim == 4
+        ]
+        self._outer: list[Any] = [w for w in learnt if all(w is not inner for inner in self._inner)]
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]

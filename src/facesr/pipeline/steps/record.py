@@ -35,7 +35,7 @@ def run(
             for label, each in sets.items()
         },
         "outputs": {
-            folder: sha256(FaceSet.load(file).images).hexdigest()
+            folder: sha256(FaceSet.load(file).images.tobytes()).hexdigest()
             for folder, file in zip(folders, outputs, strict=True)
         },
     }
