@@ -18,6 +18,7 @@ from facesr.datasets.licensed.choice import draw, draw_per_subject
 from facesr.datasets.protocol import check_protocol
 from facesr.errors import InputError
 from facesr.imaging import detector
+from facesr.imaging.colour import stack_faces
 
 pytestmark = pytest.mark.xdist_group("licensed")
 
@@ -85,7 +86,7 @@ def listed(data, key):
 
 
 def assert_is_the_face(face, shot, likeness=0.97):
-    truth = ORL.face(shot.original).ravel()
+    truth, face = ORL.face(shot.original).ravel(), np.atleast_3d(face)
     same, mirrored = (np.corrcoef(f.ravel(), truth)[0, 1] for f in (face[..., 0], face[:, ::-1, 0]))
     assert same > max(likeness, mirrored)
 
@@ -111,7 +112,7 @@ def test_each_role_has_its_own_sets_and_needs_no_other(protocol, data, shots, tm
 
 @pytest.mark.parametrize("key", ["feret", "multipie", "frgc", "meds", "ar"])
 def test_a_sets_own_points_register_the_face_without_dlib(key, data, shots, monkeypatch):
-    monkeypatch.delattr(detector, "_models")
+    monkeypatch.delattr(detector, "models")
     gallery = FRGC.pictures(data, "gallery") if key == "frgc" else []
     for picture in listed(data, key) + gallery:
         shot = shots[picture.name]
@@ -127,7 +128,9 @@ def test_colours_keep_their_order_and_grey_pictures_join_them(data):
     for key in ("feret", "ar"):
         colour = FRGC.face(listed(data, key)[0]).mean(axis=(0, 1))
         assert_allclose(colour / colour[0], TINT, atol=0.01)
-    assert {FRGC.face(picture).shape for picture in listed(data, "meds")} == {(67, 67, 3)}
+    faces = [FRGC.face(picture) for picture in listed(data, "meds")]
+    assert {face.ndim for face in faces} == {2, 3}
+    assert stack_faces(faces).shape == (len(faces), 67, 67, 3)
 
 
 def test_frgc_probes_are_uncontrolled_and_never_in_the_controlled_list(own, shots):

@@ -73,7 +73,7 @@ def test_published_figures_stand_apart_from_measured_ones(runs):
 def test_text_stays_text_in_every_format(tmp_path):
     text = r"=a|<b>&50%_\x"
     blocks = [Block("Here", "", [("", "Name"), ("Gain", "dB")], [[Cell(text), Cell("-1.0", -1.0)]])]
-    assert r"| =a\|\<b\>&50%\_\\x | -1.0 |" in as_markdown("Title", blocks)
+    assert r"| =a\|\<b\>\&50%\_\\x | -1.0 |" in as_markdown("Title", blocks)
     expected = r"=a\textbar{}\textless{}b\textgreater{}\&50\%\_\textbackslash{}x & -1.0 \\"
     assert expected in as_latex("Title", blocks)
     write_csv(tmp_path / "table.csv", as_frame(blocks))
