@@ -47,6 +47,7 @@ def test_a_manifest_needs_no_detector_and_gives_the_faces(root, rows, data, no_d
         assert_array_equal(dataset.face(picture), Shot(person, number).face())
     roles = cast(dataset, data)
     assert roles.pop("extra_train") == roles["train"]
+    assert roles.pop("wild_probe") == roles["probe"]
     assert sum(map(len, roles.values())) == 30
     assert (dataset.frame_shape(data), dataset.frame_eye_distance(data)) == ((67, 67), 40)
 

@@ -253,7 +253,7 @@ def test_edited_code_outdates_only_the_methods_that_use_it():
         return methods
 
     assert outdated_by("solvers/lasso.py", "# A comment.\n") == set()
-    assert outdated_by("solvers/lasso.py", "STALE = 0.4\n") == {"lmcss", "ssr2"}
+    assert outdated_by("solvers/lasso.py", "STALE = 0.4\n") == {"lmcss", "ssr2", "kernel_cascade"}
     assert outdated_by("methods/ne.py", "EDITED = True\n") == {"ne"}
 
 
