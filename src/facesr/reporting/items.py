@@ -78,7 +78,7 @@ KINDS = {
     "faces": picture(
         "faces.side_by_side",
         ("faces",),
-        "Probes spaced evenly through the set, none chosen for its looks. Red pixels are masked.",
+        "Probes spaced evenly through the set, none chosen for its looks. Any red is masked.",
     ),
     "cmc": figure(
         "curves.cmc", ("recognition",), "The share of probes whose subject is within each rank."

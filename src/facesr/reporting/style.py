@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 
 from facesr.storage import atomic
 
+LEGEND_LINE = 0.22  # Inches.
+
 
 def panels(rows: int, columns: int, width: float = 3.4, height: float = 3, **options: Any) -> Any:
     """Return a figure and its (rows, columns) axes, each of about this size in inches."""
@@ -33,8 +35,11 @@ def finish_curves(figure: Figure) -> Figure:
         lines |= dict(zip(*axis.get_legend_handles_labels()[::-1], strict=True))
     inches = 0.8 + 0.085 * max(map(len, lines))
     columns = min(len(lines), max(int(figure.get_figwidth() // inches), 1))
+    figure.set_figheight(figure.get_figheight() + LEGEND_LINE * ((len(lines) - 1) // columns))
     place: Any = "outside lower center"
-    figure.legend([*lines.values()], [*lines], loc=place, ncols=columns, frameon=False)
+    figure.legend(
+        [*lines.values()], [name.strip() for name in lines], loc=place, ncols=columns, frameon=False
+    )
     return figure
 
 

@@ -1,1 +1,1 @@
-"""Our own two methods' shared parts, and the one that needs no extra."""
+"""Our own two methods, and what they share. Only `network` and `optimiser` import PyTorch."""
