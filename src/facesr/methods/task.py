@@ -50,6 +50,10 @@ class Pairs:
     def __getitem__(self, faces: slice | Array) -> "Pairs":
         return Pairs(self.large[faces], self.small[faces], self.region, self.capture)
 
+    def at_most(self, count: int) -> "Pairs":
+        """Return no more than `count` of the faces, evenly spaced."""
+        return self[:: len(self) // count + 1]
+
 
 class Task(Settings):
     """Undo `degradation`, to faces of `shape`. Other conventions override parts of this."""
