@@ -50,6 +50,8 @@ class Dataset(Settings):
     shareable: ClassVar[bool] = False
     # Whether some probes are strangers to the gallery.
     open_set: ClassVar[bool] = False
+    # The sets whose people it shows, where another dataset has them under other subjects' names.
+    people_of: ClassVar[frozenset[str]] = frozenset()
 
     @abstractmethod
     def pictures(self, data: Path, role: str) -> list[Picture]:

@@ -15,6 +15,7 @@ class FEI(Dataset):
 
     shape = (120, 100)
     eye_distance = 42
+    people_of = frozenset({"FEI"})
 
     url: str = f"https://github.com/junjun-jiang/TLcR-RL/archive/{COMMIT}.tar.gz"
 

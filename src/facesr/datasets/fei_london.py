@@ -34,6 +34,7 @@ class FEILondon(LabelledDataset):
     """
 
     landmark_list = LISTS / "fei-london-landmarks.csv"
+    people_of = frozenset({"FEI"})
 
     fei_urls: tuple[str, ...] = (
         "https://fei.edu.br/~cet/frontalimages_spatiallynormalized_part1.zip",

@@ -33,10 +33,13 @@ class Designs:
         """Return the dataset that is tested, and the one that is learnt from."""
         tested = self._source(design.dataset)
         training = self._source(design.training) if design.training else tested
-        if training is not tested and training.name == tested.name:
-            raise InputError(f"training: two splits of {tested.name} would share people")
-        if {tested.name, training.name} == {"fei", "fei_london"}:
-            raise InputError("training: fei and fei_london show the same people")
+        if training is not tested:
+            if training.name == tested.name:
+                raise InputError(f"training: two splits of {tested.name} would share people")
+            if training.dataset.people_of & tested.dataset.people_of:
+                raise InputError(
+                    f"training: {training.name} and {tested.name} show the same people"
+                )
         return tested, training
 
     @contextmanager
