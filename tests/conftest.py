@@ -1,4 +1,6 @@
 import os
+import resource
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -40,3 +42,19 @@ def train(orl):
 @pytest.fixture(scope="session")
 def probes(orl):
     return orl("probe")[0][::9]
+
+
+@pytest.fixture
+def room():
+    """Return a context in which the disk is as good as full once a file has so many bytes."""
+
+    @contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited

@@ -1,4 +1,4 @@
-"""The one exception that means "the input is at fault", and so needs no traceback."""
+"""The errors that are the user's to mend, and so need no traceback."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """A file, setting or array from the user cannot be used. The message says which, and why."""
+
+
+class WriteError(InputError, OSError):
+    """A file cannot be written, as on a full disk."""
 
 
 @contextmanager

@@ -1,14 +1,15 @@
 """Files that appear whole or not at all, and the array archive behind models and face sets."""
 
 import csv
+import errno
 import json
 import os
-import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import BadZipFile
 
@@ -16,9 +17,10 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from facesr.arrays import Arrays
-from facesr.errors import InputError
+from facesr.errors import InputError, WriteError
 
 PathLike = str | os.PathLike[str]
+PARTIAL = ".partial-"
 
 
 def cache_folder() -> Path:
@@ -28,15 +30,43 @@ def cache_folder() -> Path:
 
 @contextmanager
 def atomic(target: PathLike) -> Iterator[Path]:
-    """Yield a path for a file or folder, which becomes `target` if the block succeeds."""
+    """Yield a path for a file or folder, which becomes `target` if the block succeeds.
+
+    Of several writers, on any machines, the last to finish wins. One that is killed leaves only a
+    hidden folder, which nothing reads.
+    """
     target = Path(target)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(mkdtemp(prefix=".partial-", dir=target.parent))
     try:
-        yield scratch / target.name
-        (scratch / target.name).replace(target)
-    finally:
-        shutil.rmtree(scratch)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory("", PARTIAL, target.parent, ignore_cleanup_errors=True) as scratch:
+            draft = Path(scratch, target.name)
+            yield draft
+            (_place_folder if draft.is_dir() else _place_file)(draft, target)
+    except WriteError:
+        raise
+    except OSError as error:
+        name = Path(*(part for part in target.parts if not part.startswith(PARTIAL)))
+        raise WriteError(f"{name} cannot be written: {error.strerror or error}") from error
+
+
+def _place_file(draft: Path, target: Path) -> None:
+    # Or a machine that stops could keep the name without the contents.
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(target)
+
+
+def _place_folder(draft: Path, target: Path) -> None:
+    """No rename replaces a folder, so an old one is moved out of the way, whole."""
+    for attempt in count():
+        try:
+            draft.replace(target)
+            return
+        except OSError as error:
+            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+                raise
+        with suppress(FileNotFoundError):  # Another writer has just done the same.
+            target.replace(draft.with_name(f"{draft.name}.{attempt}"))
 
 
 def write_text(target: PathLike, text: str) -> None:
