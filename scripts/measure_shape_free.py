@@ -21,9 +21,10 @@ from facesr.imaging.degradation import Degradation
 from facesr.imaging.generic_face import SHAPE
 from facesr.imaging.landmarks import anchors, mirrored
 from facesr.imaging.locating import fit_locator, locate
+from facesr.imaging.occlusion import continuation
 from facesr.imaging.registration import crop
-from facesr.imaging.sampling import continuation, sample
-from facesr.pipeline.runner import data_folder
+from facesr.imaging.sampling import sample
+from facesr.pipeline.data import data_folder
 
 SIDE = 289
 DATASET, FACE, REGION = FEILondon(), shapefree.generic_face(), shapefree.region()

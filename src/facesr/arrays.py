@@ -40,7 +40,8 @@ def as_faces(faces: ArrayLike, what: str) -> Array:
 def to_levels(values: Array) -> Array:
     """Round to the 256 grey levels, halves upwards as MATLAB does, and keep the float type."""
     # The nudge makes an exact half round up whatever order its sum was taken in.
-    return np.floor(values + (0.5 + 1e-9)).clip(0, 255)
+    levels = values + (0.5 + 1e-9)
+    return np.floor(levels, out=levels).clip(0, 255, out=levels)
 
 
 def to_bytes(values: Array) -> Array:
@@ -50,6 +51,11 @@ def to_bytes(values: Array) -> Array:
 def as_rows(images: Array) -> Array:
     """Flatten each image of a batch into one row."""
     return images.reshape(len(images), np.prod(images.shape[1:]))
+
+
+def in_chunks(batch: Array, size: int) -> list[Array]:
+    """Return views of `size` items each, and of the rest."""
+    return [batch[first : first + size] for first in range(0, len(batch), size)]
 
 
 def lengths(rows: Array) -> Array:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from facesr.enhancing.point_files import PointFile
-from facesr.enhancing.points import Points, mirrored
+from facesr.enhancing.points import Points
 from facesr.errors import InputError
-from facesr.imaging.landmarks import anchors
+from facesr.imaging.landmarks import anchors, mirrored
 
 THREE = [[17.25, 22.75], [28.5, 23], [22, 34.5]]
 FIVE = [*THREE[:2], [22.5, 29], [18, 34], [26, 35]]
@@ -34,7 +34,7 @@ def test_left_and_right_may_be_swapped_at_any_roll(ibug, degrees):
         ("5", FIVE, np.array(FIVE)[[1, 0, 2, 4, 3]]),
         ("5", FIVE, np.array(FIVE)[[0, 1, 2, 4, 3]]),
         ("dlib 5", dlib, dlib[[2, 3, 0, 1, 4]]),
-        ("68", ibug, mirrored(ibug[None], 1)[0] * [-1, 1]),
+        ("68", ibug, mirrored(ibug, 1) * [-1, 1]),
     ]:
         for written in (xy, other):
             found = Points.of(turned(written, degrees))
@@ -43,7 +43,7 @@ def test_left_and_right_may_be_swapped_at_any_roll(ibug, degrees):
 
 
 def test_a_mirrored_face_has_each_point_near_its_namesake(ibug):
-    other = mirrored(ibug[None], 92)[0]
+    other = mirrored(ibug, 92)
     other += anchors(ibug).mean(axis=0) - anchors(other).mean(axis=0)
     assert np.hypot(*(other - ibug)[17:].T).max() < 6
     assert np.array_equal(mirrored(mirrored(ibug[None], 92), 92)[0], ibug)

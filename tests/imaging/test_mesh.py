@@ -6,8 +6,9 @@ from scipy.interpolate import LinearNDInterpolator
 from scipy.spatial import Delaunay
 
 from facesr.imaging.mesh import rasterise, smooth_weights, subdivide
+from facesr.imaging.occlusion import continuation
 from facesr.imaging.resize import cubic_matrix
-from facesr.imaging.sampling import continuation, sample
+from facesr.imaging.sampling import sample
 
 seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 

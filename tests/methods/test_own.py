@@ -150,11 +150,12 @@ def test_the_kernel_learns_what_no_linear_map_can():
 def test_intervals_cover_nine_pixels_in_ten_and_adapt(method, train, orl, tmp_path):
     model = facesr.fit(method, train[:100], SHRINK, **QUICK.get(method, {}))
     with pytest.raises(InputError, match="calibrated"):
-        model.uncertainty(np.zeros((1, 17, 17)))
+        model.upscale_with_uncertainty(np.zeros((1, 17, 17)))
     model.calibrated(train[100:]).save(tmp_path / "model")
     model = facesr.load(tmp_path / "model")
     faces = np.vstack([orl("probe")[0], orl("validation_probe")[0]])
-    errors, widths = np.abs(model.upscale(SHRINK(faces)) - faces), model.uncertainty(SHRINK(faces))
+    results, widths = model.upscale_with_uncertainty(SHRINK(faces))
+    errors = np.abs(results - faces)
     assert 0.87 < (coverage := np.mean(errors <= widths)) < 0.93
     assert widths.mean() < 0.95 * np.quantile(errors, coverage)
     for half in (widths < np.median(widths), widths > np.median(widths)):

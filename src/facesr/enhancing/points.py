@@ -100,12 +100,6 @@ class Points:
         return self.xy, centres
 
 
-def mirrored(landmarks: Array, width: int) -> Array:
-    """Return the (n, 3 or 68, 2) landmarks of faces whose pictures have been mirrored."""
-    order = OPPOSITE if landmarks.shape[1] == 68 else [1, 0, 2]
-    return landmarks[:, order] * [-1, 1] + [width - 1, 0]
-
-
 def _turn(first: Array, second: Array, below: Array) -> float:
     """Return twice the triangle's area, positive if `first` is on the left of an upright face."""
     (x, y), (u, v) = second - first, below - first

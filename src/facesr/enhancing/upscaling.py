@@ -110,7 +110,7 @@ class Upscaler:
             pairs = Pairs(pairs.large, inpaint(pairs.small, face.hidden))
         model, twin = self._fit(pairs, task, face.hidden)
         given = face.pixels[None], face.hidden
-        widths = twin.uncertainty(*given)[0] if twin else None
+        widths = twin.upscale_with_uncertainty(*given)[1][0] if twin else None
         return Upscaled(model.upscale(*given)[0], widths, "warped to the face")
 
     def _tiled(self, face: SmallFace, training: TrainingFaces, scale: int) -> Upscaled:
@@ -127,7 +127,11 @@ class Upscaler:
             self._tile_models[key] = self._fit(pairs, task)
         model, twin = self._tile_models[key]
         where, grey = (scale, face.hidden, (top, left)), luma(face.pixels[None])[0]
-        widths = in_tiles(twin.uncertainty, grey, *where) if twin else None
+        widths = (
+            in_tiles(lambda *a: twin.upscale_with_uncertainty(*a)[1], grey, *where)
+            if twin
+            else None
+        )
         return Upscaled(in_tiles(model.upscale, face.pixels, *where), widths, "tiles")
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 from pydantic import BeforeValidator, Field, model_validator
 
-from facesr.arrays import Array, Shape, as_faces, to_bytes, to_levels
+from facesr.arrays import Array, Shape, as_faces, in_chunks, to_bytes, to_levels
 from facesr.errors import InputError
 from facesr.imaging import resize
 from facesr.settings import Settings
@@ -61,8 +61,7 @@ class Degradation(Settings):
         if faces.shape[2:] == (3,):
             raise InputError(f"{faces.shape} looks like one RGB face; a single face is face[None]")
         self.check_levels(faces)
-        starts = range(0, max(len(faces), 1), CHUNK)
-        return np.concatenate([self._capture(faces[first : first + CHUNK]) for first in starts])
+        return np.concatenate([self._capture(some) for some in in_chunks(faces, CHUNK) or [faces]])
 
     def _capture(self, faces: Array) -> Array:
         small = self._shrink_with_noise(faces) if self.noise else self.shrink(faces)
@@ -139,13 +138,17 @@ class Degradation(Settings):
             return resize.imresize_matrix(length, small, self.scale, "clamp") @ blur
         return resize.imresize_matrix(length, small, self.scale)
 
-    def enlarge(self, low: Array, shape: Shape) -> Array:
-        """Interpolate small faces bicubically, on the grid that they were sampled on."""
-        rows, columns = self.enlarging_matrices(low.shape[1:3], shape)
+    def enlarge(
+        self, low: Array, shape: Shape, kernel: resize.Kernel = resize.cubic_matrix
+    ) -> Array:
+        """Interpolate small faces, on the grid that they were sampled on."""
+        rows, columns = self.enlarging_matrices(low.shape[1:3], shape, kernel)
         return resize.resample(low, rows, columns)
 
-    def enlarging_matrices(self, low_shape: Shape, shape: Shape) -> list[Array]:
+    def enlarging_matrices(
+        self, low_shape: Shape, shape: Shape, kernel: resize.Kernel = resize.cubic_matrix
+    ) -> list[Array]:
         return [
-            resize.cubic_matrix(small, self.to_small(np.arange(large)))
+            kernel(small, self.to_small(np.arange(large)))
             for small, large in zip(low_shape, shape, strict=True)
         ]

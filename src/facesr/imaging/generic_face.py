@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from facesr.arrays import Array
 from facesr.errors import InputError
 from facesr.imaging.landmarks import OPPOSITE
-from facesr.imaging.mesh import smooth_weights
 from facesr.imaging.resize import cubic_matrix
 
 SHAPE = (225, 225)
@@ -47,6 +46,8 @@ class GenericFace:
     @cached_property
     def weights(self) -> Array:
         """(H, W, 68): how far each pixel follows each landmark."""
+        from facesr.imaging.mesh import smooth_weights
+
         weights = smooth_weights(self.landmarks[:, :2], SHAPE)
         # No triangulation of these points is symmetric, but its mean with its mirror image is.
         return np.ascontiguousarray((weights + weights[:, ::-1, OPPOSITE]) / 2, np.float32)
@@ -60,7 +61,7 @@ class GenericFace:
         )
         depth = rows @ self.depths @ columns.T
         # The table is too coarse to pass through the landmarks by itself.
-        at_landmarks = ndimage.map_coordinates(depth, self.landmarks.T[1::-1], mode="nearest")
+        at_landmarks = scipy.ndimage.map_coordinates(depth, self.landmarks.T[1::-1], mode="nearest")
         depth += self.weights @ (self.landmarks[:, 2] - at_landmarks)
         return np.dstack([*np.indices(SHAPE)[::-1], depth, np.ones(SHAPE)])
 
@@ -105,6 +106,6 @@ class GenericFace:
         if hidden.any():
             # The generic depths misplace the outline by more, the more the face is turned.
             width = 3 + 2 * round(10 * min(abs(yaw), 1))
-            widened = ndimage.maximum_filter(hidden, width).astype(float)
-            share[:, middle:] = ndimage.uniform_filter(widened, width).round(6)
+            widened = scipy.ndimage.maximum_filter(hidden, width).astype(float)
+            share[:, middle:] = scipy.ndimage.uniform_filter(widened, width).round(6)
         return share if yaw > 0 else share[:, ::-1]

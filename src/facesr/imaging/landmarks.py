@@ -41,5 +41,6 @@ def aflw_points(points: Array) -> Array:
 
 
 def mirrored(points: Array, width: int) -> Array:
-    """Return the 3 or 68 landmarks of the face's mirror image in a picture of this width."""
-    return points[OPPOSITE if len(points) == 68 else [1, 0, 2]] * [-1, 1] + [width - 1, 0]
+    """Return the (..., 3 or 68, 2) landmarks of mirror images, in pictures of this width."""
+    order = OPPOSITE if points.shape[-2] == 68 else [1, 0, 2]
+    return points[..., order, :] * [-1, 1] + [width - 1, 0]

@@ -9,6 +9,8 @@ import numpy as np
 from facesr.arrays import Array, Shape, to_levels
 
 Edge = Literal["mirror", "clamp", "zero"]
+# Returns the matrix that reads a number of samples at any positions.
+Kernel = Callable[[int, Array], Array]
 
 
 def shrunk_length(length: int, scale: float) -> int:

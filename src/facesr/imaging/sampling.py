@@ -1,12 +1,10 @@
-"""Reading a picture between its pixels, and continuing it beyond a mask."""
+"""Reading a picture between its pixels."""
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
-from numba import njit
-from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from facesr.arrays import Array
 
@@ -18,31 +16,18 @@ def sample(image: Array, points: Array, step: float = 1) -> Array:
     """
     kind = np.uint8 if image.dtype == np.uint8 else float  # Two kinds, so two compiled kernels.
     layers = np.require(np.atleast_3d(image), kind, ["C", "W"])
-    values = _sample(layers, np.require(points, float, ["C", "W"]), float(max(step, 1)))
+    values = _compiled()(layers, np.require(points, float, ["C", "W"]), float(max(step, 1)))
     return values.reshape(len(points), *image.shape[2:])
 
 
-def continuation(inside: Array) -> Callable[[Array], Array]:
-    """Return the function from the values at the pixels `inside` to a whole image.
+@cache
+def _compiled() -> Callable[[Array, Array, float], Array]:
+    """numba is slow to load, and most who import this module sample nothing."""
+    from numba import njit
 
-    Each pixel outside is the mean of its neighbours, so there is no edge and no new extreme.
-    """
-    rows, columns = (
-        sparse.eye_array(n - 1, n, k=1) - sparse.eye_array(n - 1, n) for n in inside.shape
-    )
-    laplacian = sparse.kronsum(columns.T @ columns, rows.T @ rows, format="csr")[~inside.ravel()]
-    solver = splu(laplacian[:, ~inside.ravel()].tocsc(), permc_spec="MMD_AT_PLUS_A")
-    border = -laplacian[:, inside.ravel()]
-
-    def continued(values: Array) -> Array:
-        image = np.empty(inside.shape + values.shape[1:])
-        image[inside], image[~inside] = values, solver.solve(border @ values)
-        return image
-
-    return continued
+    return njit(cache=True, nogil=True, fastmath=True)(_sample)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
 def _sample(image: Array, points: Array, step: float) -> Array:
     height, width, layers = image.shape
     values, taps = np.empty((len(points), layers)), math.ceil(4 * step)

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from skimage.measure import grid_points_in_poly
+import skimage
 
 from facesr.arrays import Array, Shape, to_bytes
 from facesr.errors import InputError
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.generic_face import JAW, SHAPE, GenericFace, View
 from facesr.imaging.landmarks import anchors_inside
-from facesr.imaging.mesh import rasterise
-from facesr.imaging.sampling import continuation, sample
+from facesr.imaging.occlusion import continuation
+from facesr.imaging.sampling import sample
 
 __all__ = ["EYE_DISTANCE", "SHAPE", "region", "render", "render_small", "restore"]
 
@@ -28,7 +28,7 @@ def region() -> Array:
     # Keep inside the jaw, whose landmarks stray onto the background by a few pixels.
     jaw = points[JAW] + 0.055 * (points[30] - points[JAW])
     brows = points[[26, 25, 24, 19, 18, 17]] - [6, 0]
-    inside = grid_points_in_poly(SHAPE, np.r_[jaw, brows])
+    inside = skimage.measure.grid_points_in_poly(SHAPE, np.r_[jaw, brows])
     inside &= inside[:, ::-1]
     inside.flags.writeable = False
     return inside
@@ -55,6 +55,8 @@ def render_small(picture: Array, landmarks: Array, degradation: Degradation) -> 
 
 def restore(face: Array, landmarks: Array, shape: Shape) -> tuple[Array, Array]:
     """Return `face` put back on these landmarks in a picture of `shape`, and the mask it covers."""
+    from facesr.imaging.mesh import rasterise
+
     if face.shape not in (SHAPE, (*SHAPE, 3)):
         raise InputError(f"a shape-free face has shape {SHAPE}, not {face.shape}")
     view = _view(landmarks, shape)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numba import njit
-from scipy.interpolate import LinearNDInterpolator
+from scipy.spatial import Delaunay
 
 from facesr.arrays import Array, Shape
 
@@ -31,15 +31,23 @@ def warp_in_batches(faces: Array, landmarks: Array, target: Array, shape: Shape)
     similarity = 1 / len(points) + np.outer(
         rim - points.mean(), centred.conj() / np.vdot(centred, centred)
     )
-    corners = np.concatenate([points, rim])
-    mixes = LinearNDInterpolator(
-        (corners.real, corners.imag), np.vstack([np.eye(len(points)), similarity])
-    )
-    y, x = np.indices(shape).reshape(2, -1)
-    pixels = mixes(x, y).T
+    mixes = _barycentric(np.concatenate([points, rim]), shape)
+    pixels = np.hstack([np.eye(len(points)), similarity.T]) @ mixes
     for first in range(0, len(faces), 64):
         some = slice(first, first + 64)
         yield _sample(faces[some], sources[some] @ pixels).reshape(-1, *shape)
+
+
+def _barycentric(corners: Array, shape: Shape) -> Array:
+    """Return (corners, pixels): each pixel as a mix of the three corners of its triangle."""
+    mesh, pixels = Delaunay(np.c_[corners.real, corners.imag]), np.indices(shape)[::-1]
+    where = pixels.reshape(2, -1).T
+    triangles = mesh.find_simplex(where)
+    maps = mesh.transform[triangles]
+    two = np.einsum("pij,pj->ip", maps[:, :2], where - maps[:, 2])
+    mixes = np.zeros((len(corners), len(where)))
+    mixes[mesh.simplices[triangles].T, np.arange(len(where))] = [*two, 1 - two.sum(axis=0)]
+    return mixes
 
 
 @njit(cache=True, nogil=True, fastmath=True)

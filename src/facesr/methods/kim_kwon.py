@@ -10,7 +10,6 @@ from facesr.imaging.edge_prior import choose_at_edges
 from facesr.imaging.lattice import INPUT, OUTPUT, Lattice
 from facesr.imaging.resize import spline_matrix
 from facesr.methods.base import Method
-from facesr.methods.interpolation import interpolate
 from facesr.methods.task import Pairs, Task
 from facesr.solvers import kernel_ridge
 from facesr.solvers.kernel_ridge import Examples
@@ -61,7 +60,8 @@ class KimKwon(Method):
         return arrays | {"combiner": self._fit_combiner(arrays, training, task, random)}
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        faces, lattice = interpolate(low, task, spline_matrix), self._lattice(task)
+        faces = task.degradation.enlarge(low, task.shape, spline_matrix)
+        lattice = self._lattice(task)
         for face in faces:
             details, contrast = self._candidates(arrays, face, lattice)
             votes = lattice.neighbours(details @ arrays["combiner"].T)
@@ -129,7 +129,7 @@ class KimKwon(Method):
 
 def _smooth_and_true(training: Pairs, face: int, task: Task) -> tuple[Array, Array]:
     pair = training[face : face + 1]
-    return interpolate(pair.low, task, spline_matrix)[0], pair.high[0]
+    return task.degradation.enlarge(pair.low, task.shape, spline_matrix)[0], pair.high[0]
 
 
 def _region(training: Pairs) -> Array:

@@ -1,13 +1,14 @@
 """A fitted method: fitting, upscaling in grey or colour, and the saved form."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facesr.arrays import Array, Arrays, as_faces
+from facesr.arrays import Array, Arrays, as_faces, in_chunks
 from facesr.errors import InputError, about
 from facesr.imaging.colour import chroma, luma
 from facesr.imaging.degradation import Degradation
@@ -22,7 +23,17 @@ from facesr.storage import PathLike, load_archive, save_archive
 FORMAT, VERSION = "facesr model", 1
 # Faces are upscaled this many at a time, which bounds the working memory.
 CHUNK = 1024
+# What follows, colour and uncertainty, is fastest on as many pixels as fit the processor's cache.
+CACHED_PIXELS = 50_000
 CALIBRATION = "calibration/"  # Starts the names of those arrays in a file.
+
+
+class _Part(NamedTuple):
+    """A few faces of a batch, as the method leaves them."""
+
+    numbers: Array
+    seen: Array  # The small faces, with what is hidden filled in.
+    large: Array  # Luma, not yet clipped.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,18 +50,26 @@ class Model:
         `mask` is True where something hides the face, and what lies there has no effect. It has
         the small or the large shape, and is one for all faces or one for each.
         """
-        low = as_faces(low, "small faces")
-        if low.shape[1:3] != self.task.low_shape:
-            raise InputError(
-                f"this model takes faces of shape {self.task.low_shape}, not {low.shape[1:3]}"
-            )
-        self.task.degradation.check_levels(low)
+        low = self._checked(low)
         faces = np.empty((len(low), *self.task.shape, *low.shape[3:]))
-        for hidden, alike in self._by_mask(mask, len(low)):
-            for first in range(0, len(alike), CHUNK):
-                chunk = alike[first : first + CHUNK]
-                faces[chunk] = self._upscale(low[chunk], hidden)
-        return faces.clip(0, 255, out=faces)
+        for part in self._parts(low, mask):
+            faces[part.numbers] = self._finished(part)
+        return faces
+
+    def upscale_with_uncertainty(
+        self, low: ArrayLike, mask: ArrayLike | None = None
+    ) -> tuple[Array, Array]:
+        """Also return (n, H, W) distances from the result's luma that hold 90% of true pixels."""
+        if not self.calibration:
+            raise InputError("this needs model.calibrated(faces), with faces of other people")
+        low = self._checked(low)
+        widths = np.empty((len(low), *self.task.shape))
+        faces = np.empty(widths.shape + low.shape[3:])
+        for part in self._parts(low, mask):
+            faces[part.numbers] = self._finished(part)
+            grey = part.large.clip(0, 255), luma(part.seen)
+            widths[part.numbers] = half_widths(self.calibration, *grey, self.task)
+        return faces, widths
 
     def calibrated(
         self,
@@ -60,36 +79,44 @@ class Model:
     ) -> "Model":
         """Return the model with an `uncertainty`, learnt on large faces of other people."""
         pairs = _pairs(faces, self.task.degradation, region, "calibration faces")
-        pairs = pairs[:: len(pairs) * math.prod(self.task.shape) // MOST_PIXELS + 1]
-        results = self.upscale(pairs.low, mask)
-        seen = replace(pairs, small=self._seen(pairs.low, mask))
-        return replace(self, calibration=calibrate(results, seen, self.task))
+        pairs = pairs.at_most(math.ceil(MOST_PIXELS / math.prod(self.task.shape)))
+        results, seen = np.empty(pairs.high.shape), np.empty(pairs.low.shape)
+        for part in self._parts(self._checked(pairs.low), mask):
+            results[part.numbers], seen[part.numbers] = self._finished(part), part.seen
+        return replace(self, calibration=calibrate(results, seen, pairs, self.task))
 
-    def uncertainty(self, low: ArrayLike, mask: ArrayLike | None = None) -> Array:
-        """Return (n, H, W) distances from the result's luma that hold 90% of true pixels."""
-        if not self.calibration:
-            raise InputError("this needs model.calibrated(faces), with faces of other people")
-        grey = luma(as_faces(low, "small faces"))
-        faces = self.upscale(grey, mask)
-        return half_widths(self.calibration, faces, self._seen(grey, mask), self.task)
+    def _checked(self, low: ArrayLike) -> Array:
+        low = as_faces(low, "small faces")
+        if low.shape[1:3] != self.task.low_shape:
+            raise InputError(
+                f"this model takes faces of shape {self.task.low_shape}, not {low.shape[1:3]}"
+            )
+        self.task.degradation.check_levels(low)
+        return low
 
-    def _seen(self, low: Array, mask: ArrayLike | None) -> Array:
-        seen = low.copy()
+    def _parts(self, low: Array, mask: ArrayLike | None) -> Iterator[_Part]:
+        few = math.ceil(CACHED_PIXELS / math.prod(self.task.shape))
         for hidden, alike in self._by_mask(mask, len(low)):
-            seen[alike] = inpaint(low[alike], hidden) if hidden.any() else low[alike]
-        return seen
+            for chunk in in_chunks(alike, CHUNK):
+                seen = inpaint(low[chunk], hidden) if hidden.any() else low[chunk]
+                large = self._apply(luma(seen), hidden)
+                yield from map(_Part, *(in_chunks(each, few) for each in (chunk, seen, large)))
 
-    def _upscale(self, low: Array, hidden: Array) -> Array:
+    def _finished(self, part: _Part) -> Array:
+        if part.seen.ndim == 3:
+            return part.large.clip(0, 255)
+        return (part.large[..., None] + self.task.interpolate(chroma(part.seen))).clip(0, 255)
+
+    def _apply(self, low: Array, hidden: Array) -> Array:
         if hidden.any():
-            low = inpaint(low, hidden)
-            large = self.method.upscale_masked(self.arrays, luma(low), hidden, self.task)
+            large = self.method.upscale_masked(self.arrays, low, hidden, self.task)
         else:
-            large = self.method.upscale(self.arrays, luma(low), self.task)
+            large = self.method.upscale(self.arrays, low, self.task)
         if np.shape(large) != (expected := (len(low), *self.task.shape)):
             raise InputError(f"method {self.name} returned shape {np.shape(large)}, not {expected}")
         if not np.isfinite(large).all():
             raise InputError(f"method {self.name} returned NaN or infinite values")
-        return large[..., None] + self.task.interpolate(chroma(low)) if low.ndim == 4 else large
+        return np.asarray(large)
 
     def _by_mask(self, mask: ArrayLike | None, count: int) -> list[tuple[Array, Array]]:
         """Return each distinct mask of the small faces, with the numbers of those that have it."""
@@ -155,7 +182,7 @@ def fit(
         method.check_installed()
         method.check(len(training))
         method.check_task(task)
-        return Model(name, method, task, _checked(method.fit(training, held_out, task)))
+        return Model(name, method, task, _storable(method.fit(training, held_out, task)))
 
 
 def load(path: PathLike) -> Model:
@@ -209,7 +236,7 @@ def _pairs(
     return Pairs(large, small, inside, faces.capture if isinstance(faces, Pairs) else degradation)
 
 
-def _checked(arrays: Any) -> Arrays:
+def _storable(arrays: Any) -> Arrays:
     """Refuse what a model file could hold only as a pickle."""
     if not isinstance(arrays, dict) or any(np.asarray(a).dtype == object for a in arrays.values()):
         raise InputError("fit should return a dict of arrays of numbers")

@@ -1,7 +1,6 @@
 """How far each pixel of any method's result may be off, learnt from its errors on unseen faces."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
 
 from facesr.arrays import FLAT, Array, Arrays
 from facesr.methods.task import Pairs, Task
@@ -16,9 +15,9 @@ SMOOTH = 2  # Pixels.
 FLOOR = 0.25  # Grey levels: the error of rounding, which no method is free of.
 
 
-def calibrate(faces: Array, truth: Pairs, task: Task) -> Arrays:
+def calibrate(faces: Array, low: Array, truth: Pairs, task: Task) -> Arrays:
     """Regress the size of the errors on the look of the results, and scale it to COVERAGE."""
-    errors, features = np.abs(faces - truth.high), _features(faces, truth.low, task)
+    errors, features = np.abs(faces - truth.high), _features(faces, low, task)
     inside = np.ones(task.shape, bool) if truth.region is None else truth.region
     # The scale comes from faces that the regression has not seen. One person's stand together.
     ratios = []
@@ -44,33 +43,34 @@ def _regress(features: Array, errors: Array, inside: Array) -> tuple[Array, Arra
     for _ in range(ROUNDS):
         weights += solver @ ((sizes / np.exp(inputs @ weights) - 1).clip(max=10) @ inputs)
     # What is left depends on the place: eyes are harder than cheeks that look as busy.
-    left = gaussian_filter(
-        np.mean((errors + FLOOR) / np.exp(features @ weights), axis=0) * inside, SMOOTH
-    )
-    places = inside * left / np.maximum(gaussian_filter(1.0 * inside, SMOOTH), FLAT)
+    left = np.mean((errors + FLOOR) / np.exp(features @ weights), axis=0) * inside
+    places = inside * _blur(left, SMOOTH) / np.maximum(_blur(1.0 * inside, SMOOTH), FLAT)
     return TEMPERING * weights, places**TEMPERING
 
 
 def half_widths(calibration: Arrays, faces: Array, low: Array, task: Task) -> Array:
-    widths = np.empty(faces.shape)
-    for i, width in enumerate(widths):  # One at a time, as the features are many times the face.
-        features = _features(faces[i : i + 1], low[i : i + 1], task)[0]
-        width[:] = np.exp(features @ calibration["weights"]) * calibration["places"]
+    widths = np.exp(_features(faces, low, task) @ calibration["weights"]) * calibration["places"]
     return widths.clip(max=255)
 
 
 def _features(faces: Array, low: Array, task: Task) -> Array:
     """Return (n, H, W, features): how busy the result and the input are, near and far."""
     scale = task.degradation.scale
-    roughness = (low - gaussian_filter(low, 0.7, axes=(1, 2))) ** 2
+    roughness = (low - _blur(low, 0.7)) ** 2
     powers = [
         (faces - task.interpolate(low)) ** 2,
-        (faces - gaussian_filter(faces, scale / 4, axes=(1, 2))) ** 2,
+        (faces - _blur(faces, scale / 4)) ** 2,
         task.interpolate(roughness).clip(0),
     ]
-    near = [gaussian_filter(p, reach * scale, axes=(1, 2)) for p in powers for reach in (0.25, 1)]
+    near = [_blur(p, reach * scale) for p in powers for reach in (0.25, 1)]
     whole = [powers[2].mean(axis=(1, 2), keepdims=True)]  # Tells of noise.
     brightness = faces / 127.5 - 1
     terms = [np.log(power + FLOOR) / 2 for power in near + whole]
     terms += [brightness**power for power in (0, 1, 2, 8)]
     return np.stack(np.broadcast_arrays(*terms), axis=-1)
+
+
+def _blur(images: Array, deviation: float) -> Array:
+    from scipy.ndimage import gaussian_filter
+
+    return gaussian_filter(images, deviation, axes=(-2, -1))
