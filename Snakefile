@@ -3,7 +3,9 @@
 #   snakemake --cores 2 --config experiment=lfw method__lmcss__k=50,100,150
 
 
+include: "workflow/rules/run.smk"
 include: "workflow/rules/common.smk"
+include: "workflow/rules/step.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/evaluate.smk"

@@ -21,7 +21,7 @@ from facesr.enhancing.options import Options
 from facesr.enhancing.points import Points
 from facesr.imaging.colour import luma
 from facesr.imaging.landmarks import anchors
-from facesr.pipeline.runner import data_folder
+from facesr.pipeline.data import data_folder
 
 # In all but the first, each of the three points is half a pixel off.
 CONDITIONS = {

@@ -17,7 +17,7 @@ from facesr.datasets import DATASETS
 from facesr.imaging.colour import grey_levels
 from facesr.methods.positions import Position
 from facesr.methods.standardised import Standardised
-from facesr.pipeline.runner import data_folder
+from facesr.pipeline.data import data_folder
 from facesr.solvers.lasso import lasso
 
 EYE_DISTANCES = (8, 10, 15, 20)

@@ -19,7 +19,7 @@ from facesr.datasets import DATASETS
 from facesr.datasets.views import View
 from facesr.imaging import shapefree
 from facesr.methods.pyramids import observed_level
-from facesr.pipeline.runner import data_folder
+from facesr.pipeline.data import data_folder
 from facesr.solvers.recovery import Recovery
 
 

@@ -18,7 +18,7 @@ from facesr.datasets.lfw import LFW
 from facesr.datasets.orl import ORL
 from facesr.methods.base import EXTRAS
 from facesr.methods.plugins import INCLUDED
-from facesr.pipeline.plan import Plan
+from facesr.pipeline.planner import Planner
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +28,7 @@ def elsewhere(tmp_path, monkeypatch):
 
 
 def plan(**overrides):
-    return Plan(workflow_folder(), overrides)
+    return Planner(workflow_folder(), overrides)
 
 
 def computing(jobs):
@@ -198,7 +198,7 @@ def test_results_are_scored_only_under_the_conditions_that_they_were_made_for():
 
 def test_conditions_that_differ_in_seed_or_kernel_are_told_apart():
     changes = [{"seed": 1}, {"seed": 2}, {"seed": 2, "kernel": "box"}]
-    runs = plan(methods="scsr", scales=4, conditions=changes).report("quality").settings["runs"]
+    runs = plan(methods="scsr", scales=4, conditions=changes).reports["quality"].settings["runs"]
     assert [(run["values"]["seed"], *run["condition"].values()) for run in runs] == [
         (0, "bicubic", 1),
         (0, "bicubic", 2),
@@ -237,8 +237,8 @@ def test_a_download_outdates_nothing_and_an_edited_probe_refits_nothing(shared):
 def test_edited_code_outdates_only_the_methods_that_use_it():
     shutil.copytree(Path(facesr.__file__).parent, "facesr", ignore=shutil.ignore_patterns("__py*"))
     code = (
-        "import json, pathlib; from facesr.pipeline.plan import Plan\n"
-        f"jobs = Plan(pathlib.Path({str(workflow_folder())!r}), {{}}).jobs\n"
+        "import json, pathlib; from facesr.pipeline.planner import Planner\n"
+        f"jobs = Planner(pathlib.Path({str(workflow_folder())!r}), {{}}).jobs\n"
         "runs = {n: j.settings['method'] for n, j in jobs.items() if j.step == 'upscale'}\n"
         "print(json.dumps(runs))"
     )
@@ -267,7 +267,7 @@ def test_another_edition_of_a_set_is_refused():
 
 def test_all_missing_sets_are_named_at_once():
     with pytest.raises(InputError, match="Until then, nothing can be made") as refusal:
-        plan(experiment="lmcss_paper", recognisers="lbp").report("table_1")
+        plan(experiment="lmcss_paper", recognisers="lbp").plan().report("table_1")
     assert str(refusal.value).count(" is missing. Apply for it at http") == 7
 
 
@@ -291,7 +291,7 @@ def test_each_open_experiment_plans_the_rows_of_its_committed_results(name):
     ):
         if not find_spec(module):
             pytest.skip(f"some rows need {module}")
-    runs = plan(experiment=name).report("summarise").settings["runs"]
+    runs = plan(experiment=name).reports["summarise"].settings["runs"]
     committed = pd.read_csv(workflow_folder() / "results/reference" / name / "summary.csv")
     rows = committed[["dataset", "conventions", "method", "settings", "scale"]].drop_duplicates()
     assert Counter(run["method"] for run in runs) == Counter(rows.method)
@@ -309,19 +309,19 @@ def test_training_has_the_probes_flaws_unless_it_is_given_its_own():
     assert degradations(plan(**few), "fit") == [(0, 1), (5, 1)]
     blind = plan(**few, training_degradation__noise=0)
     assert degradations(blind, "fit") == [(0, 1)]
-    labels = [run["condition"] for run in blind.report("quality").settings["runs"]]
+    labels = [run["condition"] for run in blind.reports["quality"].settings["runs"]]
     assert labels == [{"blur": 1}, {"blur": 1, "noise": 5, "training_noise": 0}]
 
 
 def test_an_experiments_own_counts_are_cut_to_the_training_faces():
-    runs = plan(method__lmcss__train_faces=100, scales=4).report("quality").settings["runs"]
+    runs = plan(method__lmcss__train_faces=100, scales=4).reports["quality"].settings["runs"]
     assert [run["chosen"]["k"] for run in runs if run["method"] == "lmcss"] == [50, "all"]
 
 
 def test_variants_may_be_listed_one_by_one_and_get_more_faces():
     each = [{}, {"k": 20}, {"overlap": 3, "extra_train": True}]
     planned = plan(dataset="lfw", methods="ne", scales=4, method__ne__each=each)
-    assert [run["chosen"] for run in planned.report("quality").settings["runs"]] == each
+    assert [run["chosen"] for run in planned.reports["quality"].settings["runs"]] == each
     fits = [job.parents for job in planned.jobs.values() if job.step == "fit"]
     assert [[job.settings["role"] for job in fit.values()] for fit in fits] == [
         ["train"],
@@ -332,12 +332,12 @@ def test_variants_may_be_listed_one_by_one_and_get_more_faces():
 def test_occlusions_share_a_model():
     swept = plan(methods="ssr2", scales=4, degradation__occlusion="none,eyes,mouth")
     assert Counter(computing(swept.jobs).values())["fit"] == 1
-    assert len(swept.report("quality").settings["runs"]) == 3
+    assert len(swept.reports["quality"].settings["runs"]) == 3
 
 
 def test_without_the_deep_extra_tables_leave_those_rows_out_and_say_why(monkeypatch):
     monkeypatch.setitem(EXTRAS, "deep", ("a_module_that_is_not_installed",))
-    table = plan(experiment="ssr2_open").report("table_1").settings
+    table = plan(experiment="ssr2_open").reports["table_1"].settings
     assert not {"srcnn", "srgan"} & {run["method"] for run in table["runs"]}
     assert (
         "SRGAN is left out; to add it, in the facesr folder, run pip install '.[deep]'"
@@ -362,11 +362,11 @@ def test_an_own_method_joins_every_table_and_is_outdated_by_its_own_imports(sour
     Path("lab").mkdir()
     Path("lab/tuned.py").write_text(METHOD.format(home=home, name="MyGain"))
     code = (
-        "import pathlib, sys; from facesr.pipeline.plan import Plan\n"
+        "import pathlib, sys; from facesr.pipeline.planner import Planner\n"
         f"overrides = dict(add={source!r}, experiment='ssr2_open')\n"
-        f"plan = Plan(pathlib.Path({str(workflow_folder())!r}), overrides)\n"
+        f"plan = Planner(pathlib.Path({str(workflow_folder())!r}), overrides)\n"
         "for item in plan.items:\n"
-        "    if any(run['title'] == 'my_gain' for run in plan.report(item).settings['runs']):\n"
+        "    if any(run['title'] == 'my_gain' for run in plan.reports[item].settings['runs']):\n"
         "        print(item)\n"
         "print(next(name for name in plan.jobs if name.startswith('my_gain')))"
     )

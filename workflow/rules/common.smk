@@ -1,84 +1,45 @@
-# The plan, and how rules look their jobs up in it. No rule reads `config`.
-
-import json
-import os
-import sys
-from pathlib import Path
-
-from filelock import FileLock, Timeout
-
-from facesr.errors import exit_on_input_error
-from facesr.methods.plugins import INCLUDED
-from facesr.pipeline.plan import Plan
-from facesr.pipeline.runner import DATA_VARIABLE, METHODS_VARIABLE
-
-with exit_on_input_error():
-    PLAN = Plan(Path(workflow.basedir), config)
-
-os.environ[DATA_VARIABLE] = str(PLAN.data)
-os.environ[METHODS_VARIABLE] = json.dumps(list(INCLUDED))
-CACHE = "results/cache"
-RESULTS = PLAN.results
-LOCK = FileLock(".snakemake/facesr.lock")
-
-# Reports have fixed names, so only Snakemake's records tell whether they are current. This file is
-# lost with those records, and as a newer input it then makes every report run again.
-RECORDS_BEGAN = Path(".snakemake/facesr.began")
-if not RECORDS_BEGAN.exists():
-    RECORDS_BEGAN.parent.mkdir(exist_ok=True)
-    RECORDS_BEGAN.touch()
+# How rules look their jobs up in the plan.
 
 
-wildcard_constraints:
-    job=r"[^/]+/[0-9a-f]+",
-    item=r"\w+",
-
-
-onstart:
-    try:
-        LOCK.acquire(blocking=False)
-    except Timeout:
-        sys.exit("error: another run is working in this folder; wait for it to end")
-    for notice in PLAN.notices:
-        print(notice, file=sys.stderr)
-
-
-def job_of(wildcards, report):
+def order(wildcards, rulename):
     """Return the job that the wildcards name, or else that of a rule which has none."""
     if "job" in wildcards.keys():
-        return PLAN.jobs[wildcards.job]
+        return PLAN.orders[wildcards.job]
     with exit_on_input_error():
-        return PLAN.report(report or wildcards.item)
+        return PLAN.report(wildcards.get("item", rulename))
 
 
-def settings(report=None):
-    """Return a params function. It gives plain data, since Snakemake notices no other changes."""
-
-    def of(wildcards):
-        job = job_of(wildcards, report)
-        return {"step": job.step, "version": job.version, "settings": job.settings}
-
-    return of
+def task(rulename=None):
+    """Return a params function. Snakemake does not tell those, or inputs, their rule's name."""
+    return lambda wildcards: order(wildcards, rulename).task
 
 
-def parent(name, report=None):
+def parent(part, rulename=None):
     """Return an input function for the result of the job that plays this part, if any does."""
-    return lambda wildcards: result(job_of(wildcards, report).parents.get(name, []))
+    return lambda wildcards: result(order(wildcards, rulename).inputs.get(part, []))
+
+
+def doubling(resource):
+    """Return a resources function: the plan's figure, and twice as much at each new attempt."""
+
+    def amount(wildcards, rulename, attempt):
+        return getattr(order(wildcards, rulename), resource) * 2 ** (attempt - 1)
+
+    return amount
 
 
 def result(jobs):
-    """Return the file that a job makes, or those of a list of jobs."""
+    """Return the file that the job of this name makes, or those of a list of jobs."""
     if isinstance(jobs, list):
         return [result(job) for job in jobs]
-    return str(getattr(rules, jobs.step).output[0]).format(job=jobs.name)
+    return str(getattr(rules, PLAN.orders[jobs].step).output[0]).format(job=jobs)
 
 
 def item_files(names, *suffixes):
     """Return the files of these tables and figures: all, or those with these suffixes."""
-    steps = {name: PLAN.items[name].maker.step for name in names}
     return [
         str(file).format(item=name)
-        for name, step in steps.items()
-        for file in getattr(rules, step).output
+        for name in names
+        for file in getattr(rules, PLAN.items[name]).output
         if str(file).endswith(suffixes or "")
     ]

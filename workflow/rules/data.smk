@@ -1,18 +1,12 @@
-rule get_dataset:
+use rule step as get_dataset with:
     """Download a dataset, unless it is there already."""
     output:
         ready=f"{CACHE}/datasets/{{job}}/ready",
     log:
         f"{CACHE}/datasets/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule register:
+use rule step as register with:
     """Bring the pictures of one role to the common frame."""
     input:
         ready=parent("ready"),
@@ -20,15 +14,9 @@ rule register:
         faces=f"{CACHE}/faces/{{job}}/faces.npz",
     log:
         f"{CACHE}/faces/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule degrade:
+use rule step as degrade with:
     """Shrink the probes, once for all methods."""
     input:
         faces=parent("faces"),
@@ -36,15 +24,9 @@ rule degrade:
         low=f"{CACHE}/probes/{{job}}/faces.npz",
     log:
         f"{CACHE}/probes/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule locate:
+use rule step as locate with:
     """Shrink whole photographs, and register them by landmarks found in the small pictures."""
     input:
         photographs=parent("photographs"),
@@ -53,25 +35,13 @@ rule locate:
         faces=f"{CACHE}/located/{{job}}/faces.npz",
     log:
         f"{CACHE}/located/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule list_pictures:
+use rule step as list_pictures with:
     """Save the split of the user's own pictures, or the list of those that were rejected."""
     input:
         RECORDS_BEGAN,
     output:
-        listing=f"{RESULTS}/dataset/{{item}}.csv",
+        listing=f"{RESULTS}/dataset/{{item}}",
     log:
         f"{RESULTS}/logs/dataset/{{item}}.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=lambda wildcards: settings(f"{wildcards.item}.csv")(wildcards),
-    script:
-        "../scripts/run_job.py"

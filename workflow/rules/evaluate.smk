@@ -1,4 +1,4 @@
-rule score:
+use rule step as score with:
     """Compare each upscaled face with its original."""
     input:
         faces=parent("faces"),
@@ -7,15 +7,9 @@ rule score:
         scores=f"{CACHE}/scores/{{job}}/scores.csv",
     log:
         f"{CACHE}/scores/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule enrol:
+use rule step as enrol with:
     """Fit a recogniser and describe the gallery."""
     input:
         gallery=parent("gallery"),
@@ -24,15 +18,9 @@ rule enrol:
         enrolled=f"{CACHE}/galleries/{{job}}/gallery.npz",
     log:
         f"{CACHE}/galleries/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule recognise:
+use rule step as recognise with:
     """Look each face up in the gallery."""
     input:
         enrolled=parent("enrolled"),
@@ -41,15 +29,9 @@ rule recognise:
         scores=f"{CACHE}/matches/{{job}}/scores.csv",
     log:
         f"{CACHE}/matches/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule analyse:
+use rule step as analyse with:
     """Measure how well each manifold keeps the true patches' neighbours."""
     input:
         models=parent("models"),
@@ -59,15 +41,9 @@ rule analyse:
         scores=f"{CACHE}/neighbourhoods/{{job}}/scores.csv",
     log:
         f"{CACHE}/neighbourhoods/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule trace_roc:
+use rule step as trace_roc with:
     """Compare every face with every face of the gallery."""
     input:
         enrolled=parent("enrolled"),
@@ -76,15 +52,9 @@ rule trace_roc:
         curve=f"{CACHE}/verifications/{{job}}/curve.npz",
     log:
         f"{CACHE}/verifications/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule encode:
+use rule step as encode with:
     """Keep SSR2's codes of the probes."""
     input:
         models=parent("models"),
@@ -93,15 +63,9 @@ rule encode:
         codes=f"{CACHE}/codes/{{job}}/codes.npz",
     log:
         f"{CACHE}/codes/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule calibrate:
+use rule step as calibrate with:
     """Learn a method's uncertainty on the validation faces, and test it on the probes."""
     input:
         models=parent("models"),
@@ -113,9 +77,3 @@ rule calibrate:
         scores=f"{CACHE}/intervals/{{job}}/scores.csv",
     log:
         f"{CACHE}/intervals/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"

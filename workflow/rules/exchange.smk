@@ -1,4 +1,4 @@
-rule export:
+use rule step as export with:
     """Write the training pairs and the small probes as PNG files, for another program."""
     input:
         RECORDS_BEGAN,
@@ -7,15 +7,11 @@ rule export:
         listing=f"{RESULTS}/export/inputs.csv",
     log:
         f"{RESULTS}/logs/export.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("export"),
-    script:
-        "../scripts/run_job.py"
+        task=task("export"),
 
 
-rule export_results:
+use rule step as export_results with:
     """Write each method's upscaled faces as PNG files."""
     input:
         RECORDS_BEGAN,
@@ -24,15 +20,11 @@ rule export_results:
         listing=f"{RESULTS}/export/results.csv",
     log:
         f"{RESULTS}/logs/export_results.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("export_results"),
-    script:
-        "../scripts/run_job.py"
+        task=task("export_results"),
 
 
-rule collect:
+use rule step as collect with:
     """Read another program's results, by file name."""
     input:
         low=parent("low"),
@@ -40,9 +32,3 @@ rule collect:
         faces=f"{CACHE}/outputs/{{job}}/faces.npz",
     log:
         f"{CACHE}/outputs/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"

@@ -1,22 +1,24 @@
-rule fit:
+use rule step as fit with:
     """Build a method's dictionary for each fold."""
     input:
         train=parent("train"),
         more=parent("more"),
         validation=parent("validation"),
     output:
-        models=directory(f"{CACHE}/models/{{job}}/folds"),
+        models=f"{CACHE}/models/{{job}}/fold0.npz",
     log:
         f"{CACHE}/models/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule upscale:
+use rule fit as train with:
+    """The same for a network, which trains on a GPU if it is given one."""
+    output:
+        models=f"{CACHE}/networks/{{job}}/fold0.npz",
+    log:
+        f"{CACHE}/networks/{{job}}/job.log",
+
+
+use rule step as upscale with:
     """Run one variant of a method on all probes."""
     input:
         models=parent("models"),
@@ -25,15 +27,9 @@ rule upscale:
         faces=f"{CACHE}/runs/{{job}}/faces.npz",
     log:
         f"{CACHE}/runs/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule upscale_aligned:
+use rule step as upscale_aligned with:
     """Run one variant on faces in their own pose, warping the dictionary to each."""
     input:
         train=parent("train"),
@@ -42,9 +38,3 @@ rule upscale_aligned:
         faces=f"{CACHE}/aligned_runs/{{job}}/faces.npz",
     log:
         f"{CACHE}/aligned_runs/{{job}}/job.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"

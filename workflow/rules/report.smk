@@ -1,4 +1,4 @@
-rule summarise:
+use rule step as summarise with:
     """Gather every score: per image, as means, and as paired differences."""
     input:
         RECORDS_BEGAN,
@@ -9,15 +9,11 @@ rule summarise:
         scores=f"{RESULTS}/scores.csv",
     log:
         f"{RESULTS}/logs/summary.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("summarise"),
-    script:
-        "../scripts/run_job.py"
+        task=task("summarise"),
 
 
-rule tabulate:
+use rule step as tabulate with:
     """Write one table in four formats."""
     input:
         RECORDS_BEGAN,
@@ -29,15 +25,9 @@ rule tabulate:
         html=f"{RESULTS}/tables/{{item}}.html",
     log:
         f"{RESULTS}/logs/tables/{{item}}.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule plot:
+use rule step as plot with:
     """Draw one figure."""
     input:
         RECORDS_BEGAN,
@@ -46,15 +36,9 @@ rule plot:
         figure=f"{RESULTS}/figures/{{item}}.png",
     log:
         f"{RESULTS}/logs/figures/{{item}}.log",
-    conda:
-        "../../environment.yml"
-    params:
-        job=settings(),
-    script:
-        "../scripts/run_job.py"
 
 
-rule plot_sweeps:
+use rule step as plot_sweeps with:
     """Draw a curve for each setting that has several values."""
     input:
         RECORDS_BEGAN,
@@ -63,15 +47,11 @@ rule plot_sweeps:
         curves=directory(f"{RESULTS}/figures/sweeps"),
     log:
         f"{RESULTS}/logs/sweeps.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("plot_sweeps"),
-    script:
-        "../scripts/run_job.py"
+        task=task("plot_sweeps"),
 
 
-rule record:
+use rule step as record with:
     """Write the resolved configuration, with versions and data checksums."""
     input:
         RECORDS_BEGAN,
@@ -81,15 +61,11 @@ rule record:
         record=f"{RESULTS}/config.yaml",
     log:
         f"{RESULTS}/logs/config.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("record"),
-    script:
-        "../scripts/run_job.py"
+        task=task("record"),
 
 
-rule publish:
+use rule step as publish with:
     """Put the tables, the figures and their provenance on one page."""
     input:
         RECORDS_BEGAN,
@@ -99,29 +75,21 @@ rule publish:
         page=f"{RESULTS}/report.html",
     log:
         f"{RESULTS}/logs/report.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("publish"),
-    script:
-        "../scripts/run_job.py"
+        task=task("publish"),
 
 
-rule verify:
+use rule step as verify with:
     """Compare the summary with the committed one."""
     input:
         summary=rules.summarise.output.summary,
     log:
         f"{RESULTS}/logs/verify.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("verify"),
-    script:
-        "../scripts/run_job.py"
+        task=task("verify"),
 
 
-rule keep_reference:
+use rule step as keep_reference with:
     """Replace the committed copy of the results, leaving out faces that may not be passed on."""
     input:
         files=[
@@ -132,12 +100,8 @@ rule keep_reference:
         ],
     log:
         f"{RESULTS}/logs/reference.log",
-    conda:
-        "../../environment.yml"
     params:
-        job=settings("keep_reference"),
-    script:
-        "../scripts/run_job.py"
+        task=task("keep_reference"),
 
 
 for name in PLAN.items:

@@ -78,7 +78,9 @@ class Designs:
         for run in runs:
             files = {name: places.setdefault(job, len(places)) for name, job in run.files.items()}
             described.append(run.label | {"files": files})
-        return self._jobs.add(step, step, settings | {"runs": described}, uses, files=list(places))
+        return self._jobs.add(
+            step, step, settings | {"runs": described}, {"files": list(places)}, uses
+        )
 
     def _source(self, choice: Values) -> Source:
         source = Source(choice, self._data, self._jobs)

@@ -191,7 +191,7 @@ class Experiment(Design):
     @classmethod
     def _not_rules(cls, report: Values) -> Values:
         steps = {step.name for step in iter_modules([str(Path(__file__).parent / "steps")])}
-        if taken := report.keys() & {"all", "export_results", *steps}:
+        if taken := report.keys() & {"all", "step", "export_results", *steps}:
             raise InputError(f"'{taken.pop()}' is the name of a rule; call the item something else")
         return report
 

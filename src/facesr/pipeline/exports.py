@@ -30,7 +30,7 @@ def export_jobs(planner: RunPlanner) -> dict[str, Job]:
             "export",
             target,
             {"folders": [*sets], "by_fold": sets is inputs},
-            files=[*sets.values()],
+            {"files": [*sets.values()]},
         )
         for target, sets in {"export": inputs, "export_results": results}.items()
     }

@@ -1,4 +1,4 @@
-"""Folds: each has its own training faces, and so its own model in a fitted method's folder."""
+"""Folds: each has its own training faces, and so its own model."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,17 +9,25 @@ import numpy as np
 from facesr.arrays import Array
 from facesr.faces import FaceSet
 from facesr.methods.model import Model, load
+from facesr.pipeline.chunks import METHOD_CHUNK, chunks
 
 
 def model_file(models: Path, fold: int) -> Path:
-    return models / f"fold{fold}.npz"
+    """`models` is the first fold's file, which stands for the others beside it."""
+    return models.with_stem(f"fold{fold}")
 
 
 def models_by_fold(models: Path, folds: Array) -> Iterator[tuple[Model, Array]]:
-    """Yield each model with the probes that it serves: all of them, if it is the only one."""
+    """Yield each model with the numbers of the probes it serves: all, if it is the only one."""
     folds = folds * model_file(models, 1).exists()
     for fold in np.unique(folds):
-        yield load(model_file(models, fold)), folds == fold
+        yield load(model_file(models, fold)), np.flatnonzero(folds == fold)
+
+
+def models_by_chunk(models: Path, folds: Array) -> Iterator[tuple[Model, Array]]:
+    """The same, with each model once for each chunk of its probes."""
+    for model, own in models_by_fold(models, folds):
+        yield from ((model, chunk) for chunk in chunks(own, METHOD_CHUNK))
 
 
 def members(faces: FaceSet, fold: int, count: int | None = None) -> slice | Array:

@@ -8,6 +8,7 @@ import numpy as np
 from facesr.arrays import Array
 from facesr.evaluation import RECOGNISERS
 from facesr.faces import FaceSet
+from facesr.pipeline.chunks import METHOD_CHUNK, in_chunks
 from facesr.storage import load_archive
 
 
@@ -17,5 +18,8 @@ def look_up(
     """Return the (probes, gallery) distances, and the gallery's subjects."""
     matcher, (header, arrays) = RECOGNISERS.create(recogniser, **settings), load_archive(enrolled)
     gallery = arrays.pop("gallery")
-    features = matcher.describe(arrays, probes.cut_out, probes=True)
-    return matcher.distances(features, gallery), np.array(header["subjects"])
+
+    def distances(faces: Array) -> Array:
+        return matcher.distances(matcher.describe(arrays, faces, probes=True), gallery)
+
+    return in_chunks(distances, probes.cut_out, METHOD_CHUNK), np.array(header["subjects"])

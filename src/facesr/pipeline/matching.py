@@ -34,17 +34,17 @@ class MatchPlanner:
             if training and recogniser.cross_resolution:  # It learns from faces like its probes.
                 probes = {"degradation": training.degradation.plain(), "conventions": conventions}
                 uses.append(CONVENTIONS[conventions].__module__)
-            enrolled = jobs.add(
-                "enrol",
-                name,
-                settings | probes,
-                uses,
-                stamp=file_states(recogniser),
-                gallery=self._roles.gallery(),
-                examples=self._roles.examples() if recogniser.learns else None,
+            known = {
+                "gallery": self._roles.gallery(),
+                "examples": self._roles.examples() if recogniser.learns else None,
+            }
+            stamp = file_states(recogniser)
+            enrolled = jobs.add("enrol", name, settings | probes, known, uses, stamp)
+            label, parents = (
+                f"{tag(method, training)}-{name}",
+                {"enrolled": enrolled, "faces": faces},
             )
-            label = f"{tag(method, training)}-{name}"
-            found[name] = jobs.add(step, label, settings, uses, enrolled=enrolled, faces=faces)
+            found[name] = jobs.add(step, label, settings, parents, uses)
         return found
 
     @cached_property

@@ -1,166 +1,55 @@
-"""The whole plan of an experiment, which the Snakemake rules look their jobs up in."""
+"""All that the Snakemake rules know of an experiment, as plain data.
 
-from collections.abc import Mapping
+A job on a cluster reads its run's plan from a file. So it starts quickly, and is not misled by
+what has changed since. For the same reason, nothing that is slow to import is used here.
+"""
+
+import json
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from facesr.errors import InputError, about, unknown
-from facesr.evaluation import RECOGNISERS
-from facesr.methods import METHODS
-from facesr.pipeline.compose import compose, overridden
-from facesr.pipeline.conditions import Values
-from facesr.pipeline.designs import Designs, lacking
-from facesr.pipeline.exports import export_jobs, find_outputs
-from facesr.pipeline.fingerprint import digest
-from facesr.pipeline.jobs import Job, Jobs, ancestors
-from facesr.pipeline.provenance import page_job, record_job
-from facesr.pipeline.roles import RolePlanner
-from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
-from facesr.pipeline.sources import EmptyRoleError
-from facesr.reporting.items import SCORES, Item
-from facesr.reporting.published import read_published
-
-GROUPS = Item(kind="groups", title="Scores by group")
+from facesr.errors import InputError, unknown
 
 
+@dataclass(frozen=True)
+class Order:
+    """One job, as a rule sees it."""
+
+    name: str
+    step: str
+    inputs: dict[str, str | list[str]]  # The names of the jobs whose results it reads.
+    task: dict[str, Any]  # For `run_job`. A report is made again when this changes.
+    minutes: int
+    megabytes: int
+    priority: int
+
+
+@dataclass(frozen=True)
 class Plan:
-    """Building a plan checks everything that can be checked without running a job."""
+    results: str  # The experiment's folder.
+    environment: dict[str, str]  # For every job.
+    orders: dict[str, Order]
+    reports: dict[str, str]  # The job of each table, figure and step that covers the experiment.
+    items: dict[str, str]  # The step that makes each table and figure.
+    shareable_items: list[str]  # Those that show no faces, or only faces that may be passed on.
+    listings: list[str]  # The tables about its pictures that the dataset offers.
+    missing: list[str]  # A message for each licensed set that is not there, and stops some reports.
+    notices: list[str]  # What is left out, to be said when a run starts.
 
-    def __init__(self, home: Path, overrides: Mapping[str, Any]) -> None:
-        """`home` is the folder of the Snakefile; results go under the current one."""
-        self.experiment = compose(home / "config", overrides)
-        self.data = self.experiment.data.expanduser().resolve()
-        self.results = f"results/{self.experiment.name}"
-        self.items = self.experiment.items
-        self.jobs = Jobs()
-        self.listings: list[str] = []  # The tables about its pictures that the dataset offers.
-        self.notices: list[str] = []  # What is left out, to be said when a run starts.
-        self._home = home
-        self._designs = Designs(self.data, self.jobs)
-        self._outputs: Outputs = {}
-        # These two lack what needs a missing set.
-        self._reports: dict[str, Job] = {}
-        self._runs_of: dict[str, list[PlannedRun]] = {}
+    def report(self, name: str) -> Order:
+        if name in self.reports:
+            return self.orders[self.reports[name]]
+        if not self.missing:
+            raise unknown("report item", name, self.items)
+        possible = f"the targets {', '.join(self.reports)}" if self.reports else "nothing"
+        raise InputError("\n".join([*self.missing, f"Until then, {possible} can be made."]))
 
-        design = self.experiment.design()
-        with self._designs.planning(design) as roles:
-            planner = RunPlanner(roles)
-            for name in design.methods:  # Refuses a count from the user that is too large.
-                exact = overridden(overrides, "method", name)
-                design.variants(name, roles.training_count, exact)
-            self._outputs = find_outputs(planner, self.experiment.outputs)
-            self._add_datasets_own(roles)
-            self._reports |= export_jobs(planner)
-        runs = self._designs.runs(design, SCORES, self._outputs)
-        for name, item in list(self.items.items()):
-            try:
-                with about(f"report item {name}"):
-                    self._add_item(name, item)
-            except EmptyRoleError as error:
-                if not item.maker.shows_faces:
-                    raise
-                del self.items[name]
-                self.notices.append(f"Left out: {error}")
-        if runs and not self._designs.missing:
-            self._add_overviews(runs)
+    def as_json(self) -> str:
+        return json.dumps(self, default=vars)
 
-    def report(self, name: str) -> Job:
-        """Return the job of a table, a figure or a step that covers the whole experiment."""
-        if name not in self._reports:
-            if not (missing := self._designs.missing):
-                raise unknown("report item", name, self.items)
-            possible = f"the targets {', '.join(self._reports)}" if self._reports else "nothing"
-            raise InputError("\n".join([*missing, f"Until then, {possible} can be made."]))
-        return self._reports[name]
-
-    @property
-    def shareable_items(self) -> list[str]:
-        """The items that show no faces, or only faces that may be passed on."""
-        return [name for name, item in self.items.items() if self._shareable(item)]
-
-    def _shareable(self, item: Item) -> bool:
-        sources = self._designs.sources(self.experiment.design(item))
-        return not item.maker.shows_faces or all(source.dataset.shareable for source in sources)
-
-    def _add_datasets_own(self, roles: RolePlanner) -> None:
-        """Add what the user's own dataset brings: a table by group, and lists of its pictures."""
-        tested = roles.tested
-        grouped = any(picture.group for picture in tested.pictures(roles.split.probes))
-        if grouped and "groups" not in self.experiment.report:
-            self.items["groups"] = GROUPS
-        for name, columns in tested.listings().items():
-            settings = {"dataset": tested.name, "settings": tested.dataset.plain()}
-            job = self.jobs.add("list_pictures", name, settings, stamp=columns)
-            self._reports[f"{name}.csv"] = job
-            self.listings.append(name)
-            if name == "rejected" and (count := len(columns["path"])):
-                where = f"{self.results}/dataset/{name}.csv"
-                self.notices.append(f"Pictures that are left out: {count}. {where} says why.")
-
-    def _add_item(self, name: str, item: Item) -> None:
-        design, maker = self.experiment.design(item), item.maker
-        if maker.needs:
-            outputs = self._outputs if maker.compares_methods and maker.takes_outputs else {}
-            runs = self._designs.runs(design, maker.needs, outputs)
-        else:
-            runs = self._cited_runs(item)
-        if runs is not None and maker.needs and _shows_nothing(item, runs):
-            del self.items[name]
-        elif runs is not None:
-            settings: Values = {"item": item.plain()}
-            if maker.step == "tabulate":
-                folders = [self._home / "config/published", Path("config/published")]
-                settings["published"] = read_published(folders, item.published)
-                settings["omitted"] = " ".join(
-                    f"{METHODS[method].title} is left out; to add it, {remedy}."
-                    for method, remedy in lacking(design).items()
-                )
-            if item.kind == "sweep" and not _sweeps_something(runs):
-                raise InputError("a sweep needs a setting with several values")
-            if item.kind == "spectra" and design.frame == "shape_free":
-                raise InputError("texture is not scored in the shape-free frame")
-            self._runs_of[name] = runs
-            self._reports[name] = self._designs.reading(runs, maker.step, settings, maker.module)
-
-    def _cited_runs(self, item: Item) -> list[PlannedRun] | None:
-        """Return the runs of the earlier items that claims are drawn from."""
-        cited = []
-        for name in dict.fromkeys(name for claim in item.claims for name in claim.items):
-            if name in self._runs_of:
-                runs = self._runs_of[name]
-                cited += [PlannedRun(run.label | {"item": name}, run.files) for run in runs]
-            elif self._designs.missing:
-                return None
-            elif name in self.items or name not in self.experiment.report:
-                raise unknown("earlier item", name, self._runs_of)
-        return cited
-
-    def _add_overviews(self, main: list[PlannedRun]) -> None:
-        summary = self._designs.reading([*self._designs.scored.values()], "summarise", {})
-        used = ancestors([summary, *map(self.report, self.items)])
-        reference = Path("results/reference", self.experiment.name)
-        committed = (reference if reference.is_dir() else self._home / reference) / "summary.csv"
-        expected = {"reference": str(committed), "omitted": list(self._designs.omitted)}
-        folders = {"results": self.results, "reference": str(reference)}
-        for job in (
-            summary,
-            self._designs.reading(main, "plot_sweeps", {}),
-            record_job(self.jobs, self.experiment, used),
-            page_job(self.jobs, self.experiment.name, self.items, used),
-            self.jobs.add("verify", "verify", expected),
-            self.jobs.add("keep_reference", "reference", folders),
-        ):
-            self._reports[job.step] = job
-
-
-def _shows_nothing(item: Item, runs: list[PlannedRun]) -> bool:
-    """Whether the item is about recognisers, none of which is run. It is then left out."""
-    files = {name for run in runs[: 1 if item.kind == "roc" else None] for name in run.files}
-    wanted = {metric.partition("_")[0] for metric in item.metrics}
-    return not files or bool(wanted and wanted <= RECOGNISERS.keys() - files)
-
-
-def _sweeps_something(runs: list[PlannedRun]) -> bool:
-    labels = [run.label for run in runs]
-    variants = {(label["method"], digest(label["chosen"], label["condition"])) for label in labels}
-    return len(variants) > len({method for method, _ in variants})
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        fields = json.loads(path.read_bytes())
+        orders = {name: Order(**order) for name, order in fields.pop("orders").items()}
+        return cls(orders=orders, **fields)

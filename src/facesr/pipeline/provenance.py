@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection
 
 from facesr.methods import METHODS
+from facesr.pipeline.code import code_digest
 from facesr.pipeline.conditions import Values
 from facesr.pipeline.experiment import Experiment
-from facesr.pipeline.fingerprint import code_digest, digest
+from facesr.pipeline.fingerprint import digest
 from facesr.pipeline.jobs import Job, Jobs
 from facesr.reporting.items import Item
 
@@ -21,9 +22,11 @@ def record_job(jobs: Jobs, experiment: Experiment, used: list[Job]) -> Job:
         "recognisers": _distinct_settings(used, "recogniser", ("enrol",)),
         "labels": list(faces),
         "folders": [job.settings["folder"] for job in outputs],
-        "added": {name: code_digest(METHODS[name].__module__) for name in experiment.add},
+        "added": {
+            name: code_digest((METHODS[name].__module__,), jobs.roots) for name in experiment.add
+        },
     }
-    return jobs.add("record", "record", settings, faces=[*faces.values()], outputs=outputs)
+    return jobs.add("record", "record", settings, {"faces": [*faces.values()], "outputs": outputs})
 
 
 def page_job(jobs: Jobs, name: str, items: dict[str, Item], used: list[Job]) -> Job:

@@ -51,9 +51,7 @@ class RolePlanner:
         return large / scale if large and not self.split.small_already else None
 
     def shape(self, source: Source, scale: float) -> Shape:
-        if side := self.split.large_side(scale):
-            return side, side
-        return shapefree.SHAPE if self.design.frame == "shape_free" else source.shape
+        return source.shape_in(self._view.but(side=self.split.large_side(scale)))
 
     def training_count(self) -> int:
         self._used["train"] = self.training
@@ -94,7 +92,7 @@ class RolePlanner:
             "occlusion": capture.occlusion,
             "large_side": self.split.small_already and self.split.large_side(capture.scale),
         }
-        return self.jobs.add("degrade", tag(self.tested.name, capture), settings, faces=faces)
+        return self.jobs.add("degrade", tag(self.tested.name, capture), settings, {"faces": faces})
 
     def _faces(self, source: Source, role: str, view: View, capture: Capture | None = None) -> Job:
         self._used[role] = source
@@ -109,8 +107,10 @@ class RolePlanner:
             "locate",
             tag(f"{source.name}-{role}", capture),
             {"degradation": capture.degradation.plain()},
-            photographs=self._faces(source, role, view),
-            train=self._faces(self.training, "train", view.but(mirror=self.design.mirror)),
+            {
+                "photographs": self._faces(source, role, view),
+                "train": self._faces(self.training, "train", view.but(mirror=self.design.mirror)),
+            },
         )
 
 

@@ -2,51 +2,61 @@
 
 import json
 import os
-import shutil
+import re
+import sys
+import time
 import traceback
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from facesr.errors import exit_on_input_error
+from facesr.errors import InputError, exit_on_input_error
+from facesr.pipeline.code import code_digest
 
-# Jobs get the data folder from here, not from their settings, so that moving it reruns nothing.
-DATA_VARIABLE = "FACESR_DATA"
-# Likewise the files and modules that have the user's own methods, as JSON.
+# As JSON: the files and modules that have the user's own methods, each with its root.
 METHODS_VARIABLE = "FACESR_METHODS"
 
 
-def data_folder() -> Path:
-    return Path(os.environ.get(DATA_VARIABLE) or "data").expanduser()
+def run_job(
+    task: Mapping[str, Any],
+    files: Mapping[str, str | list[str]],
+    log: str,
+    allowed: Mapping[str, Any],
+) -> None:
+    """Call the `run` of the task's step with its named input and output files and its settings.
 
-
-def run_job(job: Mapping[str, Any], files: Mapping[str, str | list[str]], log: str) -> None:
-    """Call the `run` of the job's step with its named input and output files and its settings."""
-    Path(log).write_text(json.dumps(job, indent=1) + "\n", encoding="utf-8")
+    The log gets the task, any traceback, and what the job used beside what it was `allowed`.
+    """
     paths = {
         name: Path(file) if isinstance(file, str) else [Path(each) for each in file]
         for name, file in files.items()
         if file
     }
-    with exit_on_input_error():
+    start = time.monotonic()
+    with exit_on_input_error(), Path(log).open("w", encoding="utf-8") as record:
+        print(json.dumps(task, indent=1), file=record, flush=True)
         try:
-            _include_own_methods()
-            import_module(f"facesr.pipeline.steps.{job['step']}").run(**paths, **job["settings"])
+            _prepare_code(task)
+            import_module(task["modules"][0]).run(**paths, **task["settings"])
         except Exception:
-            with Path(log).open("a", encoding="utf-8") as file:
-                traceback.print_exc(file=file)
+            traceback.print_exc(file=record)
             raise
-    _remove_other_versions(Path(log).parent, job["version"])
+        print(_usage(time.monotonic() - start, allowed), file=record)
 
 
-def _include_own_methods() -> None:
-    for source in json.loads(os.environ.get(METHODS_VARIABLE, "[]")):
+def _prepare_code(task: Mapping[str, Any]) -> None:
+    own = json.loads(os.environ.get(METHODS_VARIABLE, "{}"))
+    # Otherwise the new code's result would be kept under the old code's name.
+    if code_digest(tuple(task["modules"]), tuple(map(tuple, own.values()))) != task["code"]:
+        raise InputError("this job's code was edited after the run began; start the run again")
+    for source in own:
         import_module("facesr.methods.plugins").include(source)
 
 
-def _remove_other_versions(folder: Path, version: str) -> None:
-    if folder.name == version:
-        for other in folder.parent.iterdir():
-            if other != folder:
-                shutil.rmtree(other, ignore_errors=True)
+def _usage(seconds: float, allowed: Mapping[str, Any]) -> str:
+    parts = [f"{time.process_time():.1f} s of CPU", f"{seconds:.1f} s of {60 * allowed['runtime']}"]
+    if sys.platform == "linux":  # `getrusage` would give Snakemake's peak, where that is higher.
+        for kilobytes in re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text()):
+            parts.append(f"{int(kilobytes) / 1024:.0f} MB of {allowed['mem_mb']}")
+    return f"used {', '.join(parts)}"

@@ -19,8 +19,12 @@ from facesr.reporting.items import ORIGINAL
 
 MAX_RUNS = 10_000
 MATCHING_STEPS = {"recognition": "recognise", "roc": "trace_roc"}
-# What looks inside one method's model: the step, and that method.
-ANALYSES = {"neighbourhoods": ("analyse", "ne_hrm"), "codes": ("encode", "ssr2")}
+# What looks inside a fitted model: the step, and the one method that it suits, if not all.
+ANALYSES = {
+    "neighbourhoods": ("analyse", "ne_hrm"),
+    "codes": ("encode", "ssr2"),
+    "intervals": ("calibrate", None),
+}
 # Other programs' folders of results, by the name of the row, for the probes and the training.
 Outputs = Mapping[tuple[Job, Capture], Mapping[str, Path]]
 
@@ -56,16 +60,15 @@ class RunPlanner:
         return runs
 
     def _runs(self, needs: Collection[str], outputs: Outputs) -> Iterator[PlannedRun]:
-        if self._matching.recognisers and MATCHING_STEPS.keys() & needs:  # The ceiling.
+        if self._matching.recognisers and _matching_step(needs):  # The ceiling.
             matches = self._matches(needs, ORIGINAL, self.roles.originals(), None)
             yield PlannedRun(self._label(ORIGINAL, "Original probes", {}, None), matches)
         for variant, condition in product(self.variants, self.conditions):
             faces = self.upscale(variant, condition)
             files = self._files(needs, variant.name, faces, condition)
-            for need in ANALYSES.keys() & needs:
-                files[need] = self._analysis(need, variant, faces, condition)
-            if "intervals" in needs and "models" in faces.parents:
-                files["intervals"] = self._intervals(variant, faces, condition)
+            for need in filter(ANALYSES.__contains__, needs):
+                if job := self._analysis(need, variant, faces, condition.probes):
+                    files[need] = job
             chosen, values = (
                 _for_labels(settings, condition)
                 for settings in (variant.chosen, variant.method.plain() | variant.extra)
@@ -78,7 +81,7 @@ class RunPlanner:
             for name, folder in outputs.get((low, condition.training), {}).items():
                 settings, stamp = {"folder": str(folder)}, stamp_of_results(folder)
                 start = tag("outputs", condition.probes)
-                faces = self.jobs.add("collect", start, settings, stamp=stamp, low=low)
+                faces = self.jobs.add("collect", start, settings, {"low": low}, stamp=stamp)
                 files = self._files(needs, "outputs", faces, condition)
                 yield PlannedRun(self._label(name, name, {}, condition), files)
 
@@ -121,41 +124,31 @@ class RunPlanner:
             files["photographs"] = self.roles.photographs()
         if "quality" in needs:
             label = tag(method, condition.probes)
-            files["quality"] = self.jobs.add("score", label, {}, faces=faces, truth=truth)
+            files["quality"] = self.jobs.add("score", label, {}, {"faces": faces, "truth": truth})
         return files | self._matches(needs, method, faces, condition)
 
     def _matches(
         self, needs: Collection[str], method: str, faces: Job, condition: Condition | None
     ) -> dict[str, Job]:
         training = condition.training if condition else None
-        for need in MATCHING_STEPS.keys() & needs:
-            return self._matching.matches(MATCHING_STEPS[need], method, faces, training)
-        return {}
+        step = _matching_step(needs)
+        return self._matching.matches(step, method, faces, training) if step else {}
 
-    def _analysis(self, need: str, variant: Variant, faces: Job, condition: Condition) -> Job:
-        step, method = ANALYSES[need]
-        if variant.name != method or faces.step != "upscale":
+    def _analysis(self, need: str, variant: Variant, faces: Job, capture: Capture) -> Job | None:
+        (step, method), roles = ANALYSES[need], self.roles
+        if method and (variant.name != method or faces.step != "upscale"):
             raise InputError(f"{need} are measured with methods={method}, in a common frame")
-        truth = self.roles.originals(condition.probes) if need == "neighbourhoods" else None
-        parents = faces.parents | {"truth": truth}
+        if "models" not in faces.parents:
+            return None
+        parents = faces.parents | ({} if need == "codes" else {"truth": roles.originals(capture)})
+        if need == "intervals":
+            if not (large := roles.validation(capture)):
+                raise InputError(
+                    "uncertainty is calibrated on validation faces, and none are to spare"
+                )
+            parents |= {"validation": large, "validation_low": roles.small(large, capture)}
         settings = {"settings": variant.method.plain()}
-        return self.jobs.add(step, tag(method, condition.probes), settings, (), None, **parents)
-
-    def _intervals(self, variant: Variant, faces: Job, condition: Condition) -> Job:
-        capture = condition.probes
-        if not (validation := self.roles.validation(capture)):
-            raise InputError("uncertainty is calibrated on validation faces, and none are to spare")
-        return self.jobs.add(
-            "calibrate",
-            tag(variant.name, capture),
-            {"settings": variant.method.plain()},
-            (),
-            None,
-            truth=self.roles.originals(capture),
-            validation=validation,
-            validation_low=self.roles.small(validation, capture),
-            **faces.parents,
-        )
+        return self.jobs.add(step, tag(variant.name, capture), settings, parents)
 
     def upscale(self, variant: Variant, condition: Condition) -> Job:
         roles, method, capture = self.roles, variant.method, condition.training
@@ -173,13 +166,13 @@ class RunPlanner:
         }
         add = partial(self.jobs.add, uses=uses, stamp=file_states(method))
         if not method.learns:
-            return add("upscale", label, settings, low=low)
+            return add("upscale", label, settings, {"low": low})
         fewer = {"train_faces": variant.train_faces}
         if variant.extra.get("dictionary") == "aligned":
             if variant.extra["extra_train"]:
                 raise InputError("extra_train needs a common frame, or dictionary=unaligned")
             train = roles.train(capture, warped=True)
-            return add("upscale_aligned", label, settings | fewer, train=train, low=low)
+            return add("upscale_aligned", label, settings | fewer, {"train": train, "low": low})
         if roles.shape(roles.training, capture.scale) != shape:
             raise InputError(
                 f"{roles.training.name} and {roles.tested.name} differ in their frames"
@@ -187,15 +180,19 @@ class RunPlanner:
         fitted = method.model_dump(
             mode="json", exclude=set(method.upscale_only), exclude_defaults=True
         )
-        models = add(
-            "fit",
-            label,
-            settings | fewer | {"settings": fitted},
-            train=roles.train(capture),
-            more=roles.train(capture, role="extra_train") if variant.extra["extra_train"] else None,
-            validation=roles.validation(capture) if method.validates else None,
-        )
-        return add("upscale", label, settings, models=models, low=low)
+        more = variant.extra["extra_train"]
+        faces = {
+            "train": roles.train(capture),
+            "more": roles.train(capture, role="extra_train") if more else None,
+            "validation": roles.validation(capture) if method.validates else None,
+        }
+        step = "train" if method.extra == "deep" else "fit"
+        models = add(step, label, settings | fewer | {"settings": fitted}, faces)
+        return add("upscale", label, settings, {"models": models, "low": low})
+
+
+def _matching_step(needs: Collection[str]) -> str | None:
+    return next((step for need, step in MATCHING_STEPS.items() if need in needs), None)
 
 
 def _for_labels(settings: Values, condition: Condition) -> Values:

@@ -1,5 +1,6 @@
 """Planning the jobs that turn a dataset's pictures into registered faces."""
 
+import math
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -10,10 +11,11 @@ from facesr.datasets import DATASETS
 from facesr.datasets.base import Picture, checksum
 from facesr.datasets.views import View
 from facesr.errors import InputError
+from facesr.imaging import shapefree
 from facesr.imaging.generic_face import TABLE
 from facesr.pipeline.conditions import Values
 from facesr.pipeline.fingerprint import digest
-from facesr.pipeline.jobs import Job, Jobs
+from facesr.pipeline.jobs import Job, Jobs, Size
 
 # Every result builds on registered faces, so an upgrade of one of these outdates them all.
 NUMERICAL_LIBRARIES = ("numba", "numpy", "pillow", "scikit-image", "scikit-learn", "scipy")
@@ -43,8 +45,13 @@ class Source:
     def missing_sets(self) -> list[str]:
         return self.dataset.missing_sets(self._data)
 
+    def shape_in(self, view: View) -> Shape:
+        if view.side:
+            return view.side, view.side
+        return shapefree.SHAPE if view.frame == "shape_free" else self._shape
+
     @cached_property
-    def shape(self) -> Shape:
+    def _shape(self) -> Shape:
         return self.dataset.frame_shape(self._data)
 
     @cached_property
@@ -68,11 +75,21 @@ class Source:
                 "register",
                 f"{self.name}-{role}",
                 settings | {"role": role, "view": view.plain()},
+                {"ready": self._jobs.add("get_dataset", self.name, settings, uses=uses)},
                 uses,
                 stamp=[self._stamp(role), view.frame == "shape_free" and checksum(TABLE)],
-                ready=self._jobs.add("get_dataset", self.name, settings, uses),
+                size=self._size(role, view),
             )
         return self._faces[role, view]
+
+    def _size(self, role: str, view: View) -> Size:
+        pictures = self.pictures(role)
+        return Size(
+            faces=len(pictures) * (1 + view.mirror),
+            pixels=math.prod(self.shape_in(view)),
+            planes=1 if view.frame == "shape_free" else 3,
+            folds=len({picture.fold for picture in pictures}),
+        )
 
     def _stamp(self, role: str) -> str:
         if role not in self._stamps:

@@ -8,6 +8,7 @@ from facesr.faces import FaceSet
 from facesr.imaging.colour import luma
 from facesr.methods import METHODS
 from facesr.methods.task import Pairs
+from facesr.pipeline.chunks import METHOD_CHUNK, chunks
 from facesr.pipeline.folds import members, models_by_fold
 from facesr.storage import write_columns
 
@@ -24,20 +25,23 @@ def run(
     """Calibrate on the validation faces, and score the probes' intervals."""
     probes, large, known, small = map(FaceSet.load, (low, truth, validation, validation_low))
     inside = np.ones(large.shape, bool) if large.region is None else large.region
-    errors, widths = np.empty((2, len(probes), inside.sum()))
+    errors = np.empty((len(probes), inside.sum()), np.float32)
+    covered, half_widths = np.empty((2, len(probes)))
     for fitted, own in models_by_fold(models, probes.folds):
         some = members(known, probes.folds[own][0])
         model = replace(fitted, method=METHODS.create(fitted.name, **settings)).calibrated(
             Pairs(known.images, small.images)[some], mask=probes.hidden, region=large.region
         )
-        faces = model.upscale(probes.images[own], probes.hidden)
-        errors[own] = np.abs(luma(faces) - luma(large.images[own]))[:, inside]
-        widths[own] = model.uncertainty(probes.images[own], probes.hidden)[:, inside]
-    covered = np.mean(errors <= widths, axis=1)
+        for chunk in chunks(own, METHOD_CHUNK):
+            faces, widths = model.upscale_with_uncertainty(probes.images[chunk], probes.hidden)
+            errors[chunk] = off = np.abs(luma(faces) - luma(large.images[chunk]))[:, inside]
+            widths = widths[:, inside]
+            covered[chunk], half_widths[chunk] = np.mean(off <= widths, axis=1), widths.mean(axis=1)
+    # The rival is told the probes' errors, so that it has exactly the same coverage.
+    constant = np.quantile(errors, covered.mean(), overwrite_input=True)
     measures = {
         "coverage": covered,
-        "half_width": widths.mean(axis=1),
-        # The rival is told the probes' errors, so that it has exactly the same coverage.
-        "constant_half_width": np.full(len(probes), np.quantile(errors, covered.mean())),
+        "half_width": half_widths,
+        "constant_half_width": np.full(len(probes), float(constant)),
     }
     write_columns(scores, {"image": probes.names, "subject": probes.subjects} | measures)

@@ -7,6 +7,7 @@ import numpy as np
 from facesr.faces import FaceSet
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.occlusion import Occlusion, occlusion_mask
+from facesr.pipeline.chunks import in_chunks
 
 
 def run(
@@ -22,9 +23,11 @@ def run(
         return
     covered = occlusion_mask(occlusion, given.shape)
     given.images[:, covered] = 0
-    small = shrink(given.images) if given.small is None else given.small
+    if (small := given.small) is None:
+        kind = np.uint8 if shrink.rounded else np.float64
+        small = in_chunks(lambda large: shrink(large).astype(kind), given.images)
     replace(
-        given.showing(small.astype(np.uint8) if shrink.rounded and given.small is None else small),
+        given.showing(small),
         landmarks=None if given.landmarks is None else shrink.to_small(given.landmarks),
         hidden=shrink.hides(covered[None])[0] if covered.any() else None,
     ).save(low)

@@ -6,7 +6,7 @@ import numpy as np
 from facesr.faces import FaceSet
 from facesr.imaging.colour import luma
 from facesr.methods.ssr2 import SSR2
-from facesr.pipeline.folds import models_by_fold
+from facesr.pipeline.folds import models_by_chunk
 from facesr.storage import save_archive
 
 
@@ -15,6 +15,6 @@ def run(models: Path, low: Path, codes: Path, settings: dict[str, Any]) -> None:
     probes, method = FaceSet.load(low), SSR2(**settings)
     values = [
         method.codes(model.arrays, luma(probes.images[own]), model.task).ravel()
-        for model, own in models_by_fold(models, probes.folds)
+        for model, own in models_by_chunk(models, probes.folds)
     ]
     save_archive(codes, {}, {"values": np.concatenate(values)})

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +7,7 @@ from facesr.evaluation import RECOGNISERS
 from facesr.evaluation.recogniser import Examples
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS
+from facesr.pipeline.chunks import METHOD_CHUNK, in_chunks
 from facesr.storage import save_archive
 
 
@@ -25,8 +27,11 @@ def run(
         others, enlarged = FaceSet.load(examples), None
         if degradation:
             task = CONVENTIONS.create(conventions, degradation=degradation, shape=others.shape)
-            smooth = to_bytes(task.interpolate(task.degradation(others.images)))
+            smooth = in_chunks(
+                lambda faces: to_bytes(task.interpolate(task.degradation(faces))), others.images
+            )
             enlarged = others.showing(smooth).cut_out
         arrays = matcher.fit(Examples(others.cut_out, others.subjects, enlarged))
-    features = matcher.describe(arrays, known.cut_out, probes=False)
+    describe = partial(matcher.describe, arrays, probes=False)
+    features = in_chunks(describe, known.cut_out, METHOD_CHUNK)
     save_archive(enrolled, {"subjects": known.subjects.tolist()}, arrays | {"gallery": features})

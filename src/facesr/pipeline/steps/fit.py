@@ -9,7 +9,6 @@ from facesr.imaging.degradation import Degradation
 from facesr.methods.model import fit
 from facesr.methods.task import Pairs
 from facesr.pipeline.folds import members, model_file
-from facesr.storage import atomic
 
 
 def run(
@@ -26,18 +25,17 @@ def run(
     """Write a model for each fold."""
     training = FaceSet.load(train).joined(FaceSet.load(more)) if more else FaceSet.load(train)
     held_out = FaceSet.load(validation) if validation else None
-    with atomic(models) as folder:
-        for fold in np.unique(training.folds):
-            model = fit(
-                method,
-                _faces(training, fold, train_faces),
-                Degradation(**degradation),
-                validation=_faces(held_out, fold) if held_out else None,
-                region=training.region,
-                conventions=conventions,
-                **settings,
-            )
-            model.save(model_file(folder, fold))
+    # The first fold comes last, so that its file shows the others to be there.
+    for fold in np.unique(training.folds)[::-1]:
+        fit(
+            method,
+            _faces(training, fold, train_faces),
+            Degradation(**degradation),
+            validation=_faces(held_out, fold) if held_out else None,
+            region=training.region,
+            conventions=conventions,
+            **settings,
+        ).save(model_file(models, fold))
 
 
 def _faces(faces: FaceSet, fold: int, count: int | None = None) -> Array | Pairs:

@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from facesr.datasets import DATASETS
-from facesr.pipeline.runner import data_folder
+from facesr.pipeline.data import data_folder
 from facesr.reporting.formats import write_table
 
 

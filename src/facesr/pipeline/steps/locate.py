@@ -9,6 +9,7 @@ from facesr.imaging import shapefree
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.landmarks import anchors
 from facesr.imaging.locating import fit_locator, locate
+from facesr.pipeline.chunks import chunks
 from facesr.pipeline.folds import members
 
 LOCATOR_FACES = 2000
@@ -20,25 +21,26 @@ def run(photographs: Path, train: Path, faces: Path, degradation: dict[str, Any]
     The locator starts from the eyes and mouth, marked to the nearest small pixel. The large face
     is seen through the same landmarks, since the inverse warp would undo their error.
     """
-    given, known, shrink = (
-        FaceSet.load(photographs),
-        FaceSet.load(train),
-        Degradation(**degradation),
-    )
+    given, known = FaceSet.load(photographs), FaceSet.load(train)
+    shrink = Degradation(**degradation)
     assert given.landmarks is not None
     assert known.landmarks is not None
-    pictures, found = shrink(given.images), np.empty_like(given.landmarks)
     clicks = np.round([anchors(points) for points in shrink.to_small(given.landmarks)])
+    large = np.empty((len(given), *shapefree.SHAPE), np.uint8)
+    small = np.empty((len(given), *shrink.low_shape(shapefree.SHAPE)), np.float32)
     for fold in np.unique(given.folds):
-        own, some = given.folds == fold, members(known, fold, LOCATOR_FACES)
+        some = members(known, fold, LOCATOR_FACES)
         locator = fit_locator(shrink(known.images[some]), shrink.to_small(known.landmarks[some]))
-        found[own] = locate(locator, pictures[own], clicks[own])
-    large = list(map(shapefree.render, given.images, shrink.to_large(found)))
-    small = [shapefree.render_small(*each, shrink) for each in zip(pictures, found, strict=True)]
+        for own in chunks(np.flatnonzero(given.folds == fold)):
+            pictures = shrink(given.images[own])
+            found = locate(locator, pictures, clicks[own])
+            for number, picture, points in zip(own, pictures, found, strict=True):
+                large[number] = shapefree.render(given.images[number], shrink.to_large(points))
+                small[number] = shapefree.render_small(picture, points, shrink)
     replace(
         given,
-        images=np.array(large),
-        small=np.array(small, np.float32),
+        images=large,
+        small=small,
         shape=shapefree.SHAPE,
         region=shapefree.region(),
         landmarks=None,

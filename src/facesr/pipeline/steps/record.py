@@ -24,7 +24,6 @@ def run(
     lines = [line for line in requires("facesr") or [] if "'dev'" not in line]
     needed = ["facesr", *(re.split(r"[^\w-]", line)[0] for line in lines)]
     versions = {name: found.version for name in needed for found in distributions(name=name)}
-    sets = dict(zip(labels, map(FaceSet.load, faces), strict=True))
     content = resolved | {
         "versions": {"python": platform.python_version()} | versions,
         "data": {
@@ -32,7 +31,7 @@ def run(
                 "pictures": len({name.removesuffix(MIRRORED) for name in each.names}),
                 "sha256": each.checksum,
             }
-            for label, each in sets.items()
+            for label, each in zip(labels, map(FaceSet.load, faces), strict=True)
         },
         "outputs": {
             folder: sha256(FaceSet.load(file).images.tobytes()).hexdigest()

@@ -9,7 +9,8 @@ from facesr.arrays import Array, Arrays, to_bytes
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.model import Model
-from facesr.pipeline.folds import models_by_fold
+from facesr.pipeline.chunks import METHOD_CHUNK, chunks
+from facesr.pipeline.folds import models_by_chunk
 
 
 def run(
@@ -24,15 +25,17 @@ def run(
     """Upscale each probe with its fold's model; a method that learns nothing has no `models`."""
     probes, variant = FaceSet.load(low), METHODS.create(method, **settings)
     task = CONVENTIONS.create(conventions, degradation=degradation, shape=probes.shape)
-    parts: Iterable[tuple[Arrays, Array]] = [({}, np.full(len(probes), True))]
+    parts: Iterable[tuple[Arrays, Array]]
     if models:
-        parts = ((model.arrays, own) for model, own in models_by_fold(models, probes.folds))
+        parts = ((model.arrays, own) for model, own in models_by_chunk(models, probes.folds))
+    else:
+        parts = (({}, own) for own in chunks(np.arange(len(probes)), METHOD_CHUNK))
     large = np.empty((len(probes), *probes.shape, *probes.images.shape[3:]), np.uint8)
     seconds = 0.0
     for arrays, own in parts:
         model = Model(method, variant, task, arrays)
         if not seconds:
-            model.upscale(probes.images[:1])  # Loads compiled code, which is not to be timed.
+            model.upscale(probes.images[:1], probes.hidden)  # Loads code, which is not to be timed.
         start = time.process_time()
         large[own] = to_bytes(model.upscale(probes.images[own], probes.hidden))
         seconds += time.process_time() - start

@@ -30,11 +30,9 @@ def run(
     dictionary = AlignedDictionary(training.images[some], training.landmarks[some])
     variant = METHODS.create(method, **settings)
     task = CONVENTIONS.create(conventions, degradation=degradation, shape=probes.shape)
+    large = np.empty((len(probes), *probes.shape, *probes.images.shape[3:]), np.uint8)
     start = time.process_time()
-    large = [
-        Model(method, variant, task, dictionary.fit(variant, task, landmarks)).upscale(
-            face[None], probes.hidden
-        )
-        for face, landmarks in zip(probes.images, probes.landmarks, strict=True)
-    ]
-    probes.showing(to_bytes(np.vstack(large)), time.process_time() - start).save(faces)
+    for face, small, landmarks in zip(large, probes.images, probes.landmarks, strict=True):
+        model = Model(method, variant, task, dictionary.fit(variant, task, landmarks))
+        face[:] = to_bytes(model.upscale(small[None], probes.hidden))[0]
+    probes.showing(large, time.process_time() - start).save(faces)

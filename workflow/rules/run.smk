@@ -1,0 +1,53 @@
+# The plan, and what happens before and after a run. No rule reads `config`.
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+from facesr.errors import exit_on_input_error
+from facesr.pipeline.plan import Plan
+
+CACHE = "results/cache"
+SAVED_PLAN = Path(".snakemake/facesr.plan.json")
+
+if workflow.is_main_process:
+    # Planning makes many objects and frees few, so collecting them would only slow it.
+    gc.disable()
+    from facesr.pipeline.cache import Cache
+    from facesr.pipeline.planner import Planner
+    from facesr.storage import write_text
+
+    with exit_on_input_error():
+        PLAN = Planner(Path(workflow.basedir), config).plan()
+    STORE = Cache(Path(CACHE))
+    gc.freeze()
+    gc.enable()
+else:
+    PLAN = Plan.read(SAVED_PLAN)
+
+os.environ.update(PLAN.environment)
+RESULTS = PLAN.results
+
+# Reports have fixed names, so only Snakemake's records tell whether they are current. This file is
+# lost with those records, and as a newer input it then makes every report run again.
+RECORDS_BEGAN = Path(".snakemake/facesr.began")
+if not RECORDS_BEGAN.exists():
+    RECORDS_BEGAN.parent.mkdir(exist_ok=True)
+    RECORDS_BEGAN.touch()
+
+
+def cached_jobs():
+    return list(PLAN.orders.keys() - PLAN.reports.values())
+
+
+onstart:
+    with exit_on_input_error():
+        STORE.enter(cached_jobs())
+        write_text(SAVED_PLAN, PLAN.as_json())
+    for notice in PLAN.notices:
+        print(notice, file=sys.stderr)
+
+
+onsuccess:
+    STORE.tidy(map(Path, result(cached_jobs())))
