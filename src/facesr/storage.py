@@ -46,7 +46,9 @@ def atomic(target: PathLike) -> Iterator[Path]:
         raise
     except OSError as error:
         name = Path(*(part for part in target.parts if not part.startswith(PARTIAL)))
-        raise WriteError(f"{name} cannot be written: {error.strerror or error}") from error
+        failure = WriteError(f"{name} cannot be written: {error.strerror or error}")
+        failure.strerror = error.strerror
+        raise failure from error
 
 
 def _place_file(draft: Path, target: Path) -> None:

@@ -14,7 +14,7 @@ from PIL import Image
 
 from facesr.cli import main
 from facesr.enhancing.clicking import Marking
-from facesr.enhancing.outputs import result_names
+from facesr.enhancing.outputs import FORMATS, result_names
 from facesr.enhancing.record import NOTICE
 from facesr.errors import InputError
 
@@ -136,6 +136,17 @@ def test_a_failure_while_writing_leaves_nothing(facesr, monkeypatch):
     monkeypatch.setattr("facesr.enhancing.outputs.draw_sheet", full)
     status, said = facesr("a.png", *TYPED, "-o", "out.png", "--sheet")
     assert (status, "No space left" in said, list(Path().iterdir())) == (1, True, [Path("a.png")])
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_disk_that_fills_at_the_last_byte_keeps_the_old_result(facesr, room, suffix):
+    command = "a.png", *TYPED, "-o", f"out{suffix}", "--overwrite"
+    assert facesr(*command)[0] == 0
+    before = contents()
+    with room(Path(f"out{suffix}").stat().st_size - 1):
+        status, said = facesr(*command)
+    assert (status, f"out{suffix} cannot be written: File too large" in said) == (1, True)
+    assert contents() == before
 
 
 def test_too_large_an_output_is_refused_but_the_face_alone_is_not(facesr):

@@ -57,6 +57,13 @@ def test_faces_are_prepared_again_only_if_they_or_the_cache_have_changed(manifes
     assert digest() != first
 
 
+def test_a_full_disk_costs_only_the_cache(manifest, room):
+    with room(50_000):
+        uncached = preparing.training_faces(str(manifest)).description
+    assert not list(preparing.cache_folder().glob("*faces-*"))
+    assert preparing.training_faces(str(manifest)).description == uncached
+
+
 def test_the_built_in_faces_need_no_cache(tmp_path, monkeypatch):
     expected = preparing.training_faces("orl").description
     monkeypatch.setenv("FACESR_CACHE", shutil.copy(__file__, tmp_path))

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from facesr.datasets.own.folder import SUFFIXES
 from facesr.datasets.tables import read_text
 from facesr.enhancing.blending import check_output_size
+from facesr.enhancing.clicking import check_display
 from facesr.enhancing.enhancement import Enhancer
 from facesr.enhancing.inputs import list_inputs
 from facesr.enhancing.options import Options
@@ -20,6 +21,7 @@ from facesr.enhancing.point_files import Neighbours, PointFile
 from facesr.enhancing.points import Points
 from facesr.enhancing.record import NOTICE
 from facesr.errors import InputError, about
+from facesr.imaging.detector import dlib_weights
 from facesr.imaging.reading import count_pixels, read_image
 
 # The faces of every picture, a file of points, "detect", "click", or None for files beside them.
@@ -111,12 +113,8 @@ def _finder(
     if isinstance(given, Path):
         return _from_file(PointFile(given), pictures)
     if given == "click":
-        from facesr.enhancing.clicking import check_display
-
         check_display()
     elif given == "detect":
-        from facesr.imaging.detector import dlib_weights
-
         with about("--detect"):
             dlib_weights("")
     return lambda _: given

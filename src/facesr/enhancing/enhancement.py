@@ -11,6 +11,7 @@ from PIL import Image
 
 from facesr.arrays import Array, as_faces, to_bytes
 from facesr.enhancing.blending import Enlargement, Inset, check_face_size, check_output_size
+from facesr.enhancing.clicking import click_faces
 from facesr.enhancing.damage import MARGIN, Damage, within
 from facesr.enhancing.masks import grown, read_mask, without_hidden
 from facesr.enhancing.options import Options
@@ -23,6 +24,7 @@ from facesr.enhancing.upscaling import SmallFace, Upscaler
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
+from facesr.imaging.detector import detect_faces
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import Photo, read_photo
 from facesr.storage import PathLike
@@ -171,11 +173,7 @@ def _photo(picture: Any) -> Photo:
 
 def _find(way: str, pixels: Array) -> list[Points]:
     if way == "click":
-        from facesr.enhancing.clicking import click_faces
-
         return Points.several(click_faces(pixels))
-    from facesr.imaging.detector import detect_faces
-
     if not (found := detect_faces(pixels)):
         raise InputError("the detector finds no face, as often with tiny ones; give the points")
     return Points.several(found)

@@ -6,6 +6,7 @@ from facesr.arrays import Array, Shape, to_bytes
 from facesr.enhancing.sources import Source, path_of
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
+from facesr.imaging.occlusion import inpaint
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import read_photo
 
@@ -31,8 +32,6 @@ def without_hidden(pixels: Array, hidden: Array, boxes: list[Box]) -> Array:
     The whole patch goes, since an occluder that ended at the face's outline would be a seam.
     """
     from scipy import ndimage
-
-    from facesr.imaging.occlusion import inpaint
 
     pixels, patches = pixels.copy(), ndimage.label(hidden)[0]
     for box in boxes:

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from hashlib import sha256
+from io import BytesIO
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -14,18 +16,19 @@ from PIL import Image
 
 from facesr.enhancing.enhancement import Enhancement
 from facesr.enhancing.point_files import folded
-from facesr.enhancing.record import file_hash
 from facesr.enhancing.sheet import draw_sheet
 from facesr.errors import InputError
-from facesr.storage import atomic
+from facesr.storage import atomic, write_text
 
-_JPEG = {"quality": 95, "subsampling": 0}
+_JPEG = {"format": "JPEG", "quality": 95, "subsampling": 0}
+_TIFF = {"format": "TIFF", "compression": "tiff_adobe_deflate"}
 FORMATS: dict[str, dict[str, Any]] = {
-    ".png": {"compress_level": 3},  # Compressing a large picture is most of its time.
-    ".tif": {"compression": "tiff_adobe_deflate"},
-    ".tiff": {"compression": "tiff_adobe_deflate"},
-    ".bmp": {},
-    ".webp": {"lossless": True},
+    # Compressing a large picture is most of its time.
+    ".png": {"format": "PNG", "compress_level": 3},
+    ".tif": _TIFF,
+    ".tiff": _TIFF,
+    ".bmp": {"format": "BMP"},
+    ".webp": {"format": "WEBP", "lossless": True},
     ".jpg": _JPEG,
     ".jpeg": _JPEG,
 }
@@ -75,21 +78,15 @@ class Writer:
     def write(self, enhancement: Enhancement, target: Path) -> list[Path]:
         """Put no file in place before all are complete, and the record last."""
         *files, record = self._files(target, len(enhancement.faces))
-        try:
-            with ExitStack() as stack:
-                draft, hashes = stack.enter_context(atomic(record)), {}
-                for file, image in zip(files, self._images(enhancement), strict=True):
-                    path = stack.enter_context(atomic(file))
-                    image.save(path, **FORMATS[file.suffix.lower()])
-                    hashes[file.name] = file_hash(path)
-                text = json.dumps(enhancement.record | {"outputs": hashes}, indent=1)
-                draft.write_text(text + "\n", encoding="utf-8")
-                self.check(target, len(enhancement.faces))  # Again, as time has passed.
-        except InputError:
-            raise
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise InputError(f"{target} cannot be written: {cause}") from error
+        hashes = {}
+        with atomic(record) as draft, ExitStack() as pictures:
+            for file, image in zip(files, self._images(enhancement), strict=True):
+                content = _encoded(image, file)
+                pictures.enter_context(atomic(file)).write_bytes(content)
+                hashes[file.name] = sha256(content).hexdigest()
+            text = json.dumps(enhancement.record | {"outputs": hashes}, indent=1)
+            write_text(draft, text + "\n")
+            self.check(target, len(enhancement.faces))  # Again, as time has passed.
         return [*files, record]
 
     def _files(self, target: Path, faces: int) -> list[Path]:
@@ -105,6 +102,16 @@ class Writer:
             yield from (Image.fromarray(face.pixels) for face in enhancement.faces)
         if self.sheet:
             yield draw_sheet(enhancement)
+
+
+def _encoded(image: Image.Image, file: Path) -> memoryview:
+    """In memory, since Pillow takes no notice if a full disk cuts its last write short."""
+    content = BytesIO()
+    try:
+        image.save(content, **FORMATS[file.suffix.lower()])
+    except (OSError, ValueError) as error:  # Such as a side too long for the format.
+        raise InputError(f"{file} cannot be written: {error}") from error
+    return content.getbuffer()
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

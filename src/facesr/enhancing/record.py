@@ -4,7 +4,6 @@ import hashlib
 import platform
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -66,14 +65,10 @@ def describe_face(
     }
 
 
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _source(source: object, values: Array) -> dict[str, Any]:
     if file := path_of(source):
-        return {"path": str(file), "sha256": file_hash(file)}
+        with file.open("rb") as content:
+            return {"path": str(file), "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
     return {"path": None, "sha256": hashlib.sha256(values.tobytes()).hexdigest()}
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,7 +111,7 @@ class Upscaler:
             pairs = Pairs(pairs.large, inpaint(pairs.small, face.hidden))
         model, twin = self._fit(pairs, task, face.hidden)
         given = face.pixels[None], face.hidden
-        widths = twin.upscale_with_uncertainty(*given)[1][0] if twin else None
+        widths = _widths(twin, *given)[0] if twin else None
         return Upscaled(model.upscale(*given)[0], widths, "warped to the face")
 
     def _tiled(self, face: SmallFace, training: TrainingFaces, scale: int) -> Upscaled:
@@ -127,12 +128,12 @@ class Upscaler:
             self._tile_models[key] = self._fit(pairs, task)
         model, twin = self._tile_models[key]
         where, grey = (scale, face.hidden, (top, left)), luma(face.pixels[None])[0]
-        widths = (
-            in_tiles(lambda *a: twin.upscale_with_uncertainty(*a)[1], grey, *where)
-            if twin
-            else None
-        )
+        widths = in_tiles(partial(_widths, twin), grey, *where) if twin else None
         return Upscaled(in_tiles(model.upscale, face.pixels, *where), widths, "tiles")
+
+
+def _widths(model: Model, low: Array, hidden: Array) -> Array:
+    return model.upscale_with_uncertainty(low, hidden)[1]
 
 
 def _pairs(
