@@ -124,6 +124,10 @@ def test_a_sets_own_points_register_the_face_without_dlib(key, data, shots, monk
             assert_allclose(picture.landmarks, truth, atol=0.01)
 
 
+def test_points_may_have_the_decimal_commas_of_a_spreadsheet():
+    assert as_points(["1,5", "2.25", "3", "-4,0"]).tolist() == [[1.5, 2.25], [3, -4]]
+
+
 def test_colours_keep_their_order_and_grey_pictures_join_them(data):
     for key in ("feret", "ar"):
         colour = FRGC.face(listed(data, key)[0]).mean(axis=(0, 1))

@@ -58,7 +58,7 @@ def write_labels(target: Path, labelled: Iterable[tuple[Picture, Array]]) -> Non
 
 @cache
 def read_labels(path: Path) -> dict[str, tuple[str, Array]]:
-    return {
-        row["path"]: (row["checksum"], np.fromstring(row["points"], sep=" ").reshape(68, 2))
-        for row in read_table(path, COLUMNS).values()
-    }
+    """Return each picture's checksum and its 68 points, by name."""
+    rows = read_table(path, COLUMNS).values()
+    points = np.loadtxt([row["points"] for row in rows]).reshape(len(rows), 68, 2)
+    return {row["path"]: (row["checksum"], its) for row, its in zip(rows, points, strict=True)}

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -41,14 +42,19 @@ class LFW(LabelledDataset):
                 Picture(name, folder / name, f"behind {name}", landmarks=points, pinned=pinned)
                 for name, (pinned, points) in read_labels(LISTS / "lfw-small-faces.csv").items()
             ]
-        split = read_split((self.protocol or LISTS / "lfw-protocol.csv").expanduser())
-        return [self.picture(folder, name, subject) for name, subject, its in split if its == role]
+        return [
+            self.picture(folder, name, subject) for name, subject, its in self._split if its == role
+        ]
 
     def label_small_faces(self, data: Path) -> Iterator[tuple[Picture, Array]]:
         """Find the first few bystanders in the photographs of the gallery and probes."""
         photographs = self.pictures(data, "gallery") + self.pictures(data, "probe")
         found = ((p, detect_small_face(self.read(p))) for p in photographs)
         return islice(((p, points) for p, points in found if points is not None), SMALL_FACES)
+
+    @cached_property
+    def _split(self) -> list[tuple[str, str, str]]:
+        return read_split((self.protocol or LISTS / "lfw-protocol.csv").expanduser())
 
 
 def read_split(path: Path) -> list[tuple[str, str, str]]:

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from facesr.arrays import Array
+from facesr.datasets.tables import number, read_text
 from facesr.errors import InputError
 from facesr.imaging.landmarks import anchors
 from facesr.imaging.reading import read_bytes
@@ -18,11 +19,8 @@ from facesr.imaging.reading import read_bytes
 
 def read_lines(path: Path) -> dict[int, str]:
     """Return the lines that are not blank, by line number."""
-    try:
-        lines = read_bytes(path).decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text") from None
-    return {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
+    lines = read_text(path).splitlines()
+    return {place: line.strip() for place, line in enumerate(lines, 1) if line.strip()}
 
 
 def read_xml(path: Path) -> ElementTree.Element:
@@ -57,7 +55,7 @@ def as_points(cells: Iterable[str]) -> Array:
     """Return the (n, 2) points that are written as x, y, x, y and so on."""
     cells = list(cells)
     try:
-        return np.array(cells, dtype=float).reshape(-1, 2)
+        return np.array([number(cell) for cell in cells]).reshape(-1, 2)
     except ValueError:
         raise InputError(f"not pairs of numbers: {' '.join(cells)[:80]!r}") from None
 

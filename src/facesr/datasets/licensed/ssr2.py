@@ -10,8 +10,8 @@ from PIL import Image
 from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed import feret, frgc, multipie
+from facesr.datasets.licensed.base import LicensedProtocol
 from facesr.datasets.licensed.choice import draw, draw_people
-from facesr.datasets.licensed.protocols import LicensedProtocol
 from facesr.imaging.detector import landmarks_of_head
 from facesr.imaging.landmarks import anchors
 

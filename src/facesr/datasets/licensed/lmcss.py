@@ -3,51 +3,29 @@
 from pathlib import Path
 from typing import ClassVar
 
-import numpy as np
-from pydantic import Field
-
 from facesr.arrays import Array
-from facesr.datasets.base import Dataset, Picture
+from facesr.datasets.base import Picture
 from facesr.datasets.licensed import ar, caspeal, feret, frgc, ijba, meds, multipie
+from facesr.datasets.licensed.base import LicensedProtocol
 from facesr.datasets.licensed.folders import Source
-from facesr.errors import InputError
-from facesr.imaging.detector import detect_landmarks, landmarks_of_head
-from facesr.imaging.landmarks import anchors
-from facesr.imaging.reading import read_image
-
-READERS = {".bz2": feret.read_packed, ".raw": ar.read_raw}
+from facesr.imaging.detector import landmarks_of_head
 
 
-class LicensedProtocol(Dataset):
+class FrontalProtocol(LicensedProtocol):
+    """The frontal faces that methods and recognisers learn from; a protocol adds its tests."""
+
     sets: ClassVar[tuple[Source, ...]] = (feret.SOURCE, multipie.SOURCE, ar.SOURCE)
 
-    seed: int = Field(0, ge=0, description="for the random choice of pictures")
-
-    def missing_sets(self, data: Path) -> list[str]:
-        return [message for source in self.sets if (message := source.missing(data))]
-
     def pictures(self, data: Path, role: str) -> list[Picture]:
-        """Return the faces that methods and recognisers learn from; a protocol adds its tests."""
         if role == "train":
             return feret.frontal(data, self.seed) + multipie.frontal(data, self.seed)
         return ar.unoccluded(data) if role == "extra_train" else []
 
-    def read(self, picture: Picture) -> Array:
-        return READERS.get(picture.path.suffix.lower(), read_image)(picture.path)
 
-    def landmarks(self, picture: Picture, image: Array) -> Array:
-        """Return the set's own points, with the detector's for any that it lacks."""
-        if picture.landmarks is None:
-            return _detect(picture, image)
-        if len(picture.landmarks) == 2:
-            return np.array([*picture.landmarks, anchors(_detect(picture, image))[2]])
-        return picture.landmarks
-
-
-class FRGCProtocol(LicensedProtocol):
+class FRGCProtocol(FrontalProtocol):
     """Uncontrolled FRGC pictures against studio ones, with MEDS-II's people as distractors."""
 
-    sets = (*LicensedProtocol.sets, frgc.SOURCE, meds.SOURCE)
+    sets = (*FrontalProtocol.sets, frgc.SOURCE, meds.SOURCE)
 
     def pictures(self, data: Path, role: str) -> list[Picture]:
         match role:
@@ -58,10 +36,10 @@ class FRGCProtocol(LicensedProtocol):
         return super().pictures(data, role)
 
 
-class CASPEALProtocol(LicensedProtocol):
+class CASPEALProtocol(FrontalProtocol):
     """CAS-PEAL's expressions against its neutral gallery."""
 
-    sets = (*LicensedProtocol.sets, caspeal.SOURCE)
+    sets = (*FrontalProtocol.sets, caspeal.SOURCE)
 
     def pictures(self, data: Path, role: str) -> list[Picture]:
         match role:
@@ -72,7 +50,7 @@ class CASPEALProtocol(LicensedProtocol):
         return super().pictures(data, role)
 
 
-class ARProtocol(LicensedProtocol):
+class ARProtocol(FrontalProtocol):
     """AR's faces, for picture quality alone."""
 
     def pictures(self, data: Path, role: str) -> list[Picture]:
@@ -101,12 +79,4 @@ class IJBAProtocol(LicensedProtocol):
         marks = picture.landmarks
         if marks is not None and len(marks) == 4:
             return landmarks_of_head(image, box=marks[2:], eyes=marks[:2])
-        return _detect(picture, image)
-
-
-def _detect(picture: Picture, image: Array) -> Array:
-    """Return the 68 points of the face that the set marks, or else of the clearest one."""
-    near = None if picture.landmarks is None else tuple(picture.landmarks.mean(axis=0))
-    if (points := detect_landmarks(image, near)) is None:
-        raise InputError(f"the detector finds no face{' at the marked eyes' if near else ''}")
-    return points
+        return self.detect(picture, image)
