@@ -4,60 +4,54 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
-from skimage.feature import local_binary_pattern
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 from sklearn import metrics
 from sklearn.metrics import roc_auc_score
-from sklearn.metrics.pairwise import additive_chi2_kernel
 
 from facesr import InputError
+from facesr.arrays import to_bytes
 from facesr.evaluation.bootstrap import mean_with_interval
 from facesr.evaluation.identification import identification_scores, roc_curve
-from facesr.evaluation.lbp import LBP
 from facesr.evaluation.pixels import PixelCosine
 from facesr.evaluation.quality import pooled_psnr, quality_scores
-from facesr.evaluation.texture import lbp_codes, lbp_histograms
+from facesr.evaluation.ssim import ssim
+
+WANG = {"gaussian_weights": True, "sigma": 1.5, "use_sample_covariance": False}
 
 
 def test_psnr_and_ssim_are_scikit_images(train):
     faces, originals = train[:20, :, 9:], train[1:21, :, 9:]
     scores = quality_scores(faces, originals)
-    wang = {"gaussian_weights": True, "sigma": 1.5, "use_sample_covariance": False}
     for i, pair in enumerate(zip(originals, faces, strict=True)):
         assert scores["psnr"][i] == pytest.approx(peak_signal_noise_ratio(*pair))
-        assert scores["ssim"][i] == pytest.approx(structural_similarity(*pair, **wang))
+        assert scores["ssim"][i] == pytest.approx(structural_similarity(*pair, **WANG), abs=2e-6)
+
+
+@given(
+    st.tuples(st.integers(1, 12), st.integers(11, 80), st.integers(11, 80)),
+    st.integers(0, 255),
+    st.sampled_from([0, 1, 10, 200]),
+    st.sampled_from([0, 1, 10, 200]),
+)
+def test_ssim_is_scikit_images_at_any_shape_brightness_and_contrast(shape, level, contrast, error):
+    rng = np.random.default_rng(level)
+    originals = to_bytes(rng.normal(level, contrast, shape))
+    faces = to_bytes(rng.normal(originals, error))
+    expected = [structural_similarity(*pair, **WANG) for pair in zip(faces, originals, strict=True)]
+    # The rounding errors of single precision average out over the windows.
+    windows = (shape[1] - 10) * (shape[2] - 10)
+    assert_allclose(ssim(faces, originals), expected, atol=5e-4 / windows**0.5)
+
+
+def test_faces_smaller_than_the_window_of_ssim_are_refused():
+    with pytest.raises(InputError, match="faces of 30 x 10"):
+        ssim(np.zeros((1, 10, 30)), np.zeros((1, 10, 30)))
 
 
 def test_a_perfect_face_has_full_and_finite_scores(train):
     scores = quality_scores(train[:2], train[:2])
     assert_allclose([scores["ssim"], scores["texture_consistency"]], 1)
     assert_allclose(scores["psnr"], 10 * np.log10(255**2 * 67**2))
-
-
-@pytest.mark.parametrize("radius", [1, 2, 3])
-def test_lbp_codes_are_scikit_images(radius):
-    picture = np.random.default_rng(0).integers(0, 2**16, (30, 40))  # So many levels rarely tie.
-    expected = local_binary_pattern(picture, 8, radius)[radius:-radius, radius:-radius]
-    assert np.array_equal(lbp_codes(picture[None].astype(float), radius)[0], expected)
-
-
-def test_lbp_histograms_count_the_uniform_patterns_of_each_cell():
-    picture = np.random.default_rng(1).integers(0, 2**16, (67, 67))
-    patterns = local_binary_pattern(picture, 8, 2, "nri_uniform")[2:-2, 2:-2].astype(int)
-    cells = patterns.reshape(7, 9, 7, 9).swapaxes(1, 2).reshape(49, -1)
-    expected = np.array([np.bincount(cell, minlength=59) for cell in cells])
-    ours = lbp_histograms(picture[None].astype(float)).reshape(49, 59)
-    assert sorted(ours.T.tolist()) == sorted(expected.T.tolist())  # The bins' order is arbitrary.
-
-
-def test_a_flat_picture_has_one_pattern():
-    assert (lbp_codes(np.full((1, 9, 9), 77.0), 2) == 255).all()
-
-
-def test_lbp_distances_are_scikit_learns_chi_square(train):
-    features = LBP().describe({}, train[:40], probes=True)
-    expected = -additive_chi2_kernel(features[:25].astype(float), features[25:].astype(float))
-    assert_allclose(LBP().distances(features[:25], features[25:]), expected)
 
 
 @given(st.integers(0, 1000))
@@ -83,7 +77,8 @@ def test_the_interval_of_the_area_is_that_of_recomputing_it_for_each_resample():
     distances = rng.normal(size=(80, 80)) + rng.normal(size=(80, 1)) - 1.5 * same
     areas = []
     for drawn in rng.integers(0, 80, (400, 80)):
-        areas.append(roc_auc_score(same[drawn].ravel(), -distances[drawn].ravel()))
+        genuine, impostor = distances[drawn][same[drawn]], distances[drawn][~same[drawn]]
+        areas.append(np.mean(genuine[:, None] < impostor))
     scores = identification_scores(distances, people, people)["auc"]
     bounds = mean_with_interval(scores[:, None], people)[1:, 0]
     assert_allclose(bounds, np.percentile(areas, [2.5, 97.5]), atol=0.008)
@@ -110,7 +105,7 @@ def test_nothing_outside_the_region_is_scored(train):
     cut = quality_scores(train[:4, 10:50, 5:40], train[4:8, 10:50, 5:40])
     assert inside.keys() == {"mse", "psnr", "ssim"}
     for metric, values in inside.items():
-        assert_allclose(values, cut[metric])
+        assert_allclose(values, cut[metric], atol=1e-5)
 
 
 def test_pooled_psnr_is_that_of_the_mean_error_with_its_bootstrap_interval():

@@ -16,11 +16,11 @@ def mean_with_interval(scores: Array, subjects: Array) -> Array:
     For a paired comparison, pass the differences.
     """
     _, person, faces = np.unique(subjects, return_inverse=True, return_counts=True)
-    totals = np.zeros((len(faces), scores.shape[1]))
-    np.add.at(totals, person, scores)
-    draws = _draws(len(faces))
-    means = draws @ totals / (draws @ faces)[:, None]
-    return np.array([scores.mean(axis=0), *np.percentile(means, [2.5, 97.5], axis=0)])
+    totals = np.array([faces, *(np.bincount(person, column) for column in scores.T)])
+    drawn = totals @ _draws(len(faces)).T
+    return np.array(
+        [scores.mean(axis=0), *np.percentile(drawn[1:] / drawn[0], [2.5, 97.5], axis=1)]
+    )
 
 
 @lru_cache(maxsize=4)

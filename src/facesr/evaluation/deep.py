@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from facesr.arrays import Array, Arrays, Shape, as_rows
+from facesr.arrays import Array, Arrays, Shape, as_rows, in_chunks
 from facesr.errors import InputError
 from facesr.evaluation import resnet
 from facesr.evaluation.cosine import cosine_distances
@@ -36,8 +36,7 @@ class DeepRecogniser(Recogniser):
 
     def describe(self, arrays: Arrays, faces: Array, probes: bool) -> Array:
         network, shape = self.network()
-        batches = (faces[first : first + BATCH] for first in range(0, len(faces), BATCH))
-        return np.vstack([network(self.inputs(batch, shape)) for batch in batches])
+        return np.vstack([network(self.inputs(batch, shape)) for batch in in_chunks(faces, BATCH)])
 
     def distances(self, probes: Array, gallery: Array) -> Array:
         return cosine_distances(probes, gallery)

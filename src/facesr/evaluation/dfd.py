@@ -13,9 +13,8 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
-from scipy import linalg, sparse
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, in_chunks
 from facesr.errors import InputError
 from facesr.evaluation.cosine import cosine_distances, fit_whitening, whiten
 from facesr.evaluation.recogniser import Examples, Recogniser
@@ -106,11 +105,13 @@ class DFD(Recogniser):
 
     def _leading(self, both: Array, count: int) -> Array:
         """Return the (2, size, count) directions with the most between for their within scatter."""
+        from scipy.linalg import eigh
+
         size = both.shape[2]
         within, between = both.reshape(2, 2 * size, 2 * size)
         # Enlarged faces are so smooth that their scatter is all but singular.
         ridge = self.ridge * (within.diagonal().mean() or 1)
-        _, vectors = linalg.eigh(between, within + ridge * np.eye(2 * size))
+        _, vectors = eigh(between, within + ridge * np.eye(2 * size))
         return vectors[:, ::-1][:, :count].reshape(2, size, count)
 
 
@@ -120,6 +121,8 @@ def scatters(sharp: Array, enlarged: Array, subjects: Array) -> tuple[Array, Arr
     A sharp x stands as [x, 0] and an enlarged one as [0, x], so that one discriminant holds a
     projection for each resolution, and a person with a single picture still has two samples.
     """
+    from scipy import linalg, sparse
+
     _, person, pictures = np.unique(subjects, return_inverse=True, return_counts=True)
     weights = (2 * pictures[person]) ** -0.5
     members = sparse.csr_array((weights, (person, np.arange(len(person)))), dtype=np.float32)
@@ -148,8 +151,12 @@ def _codebook(patterns: Array, words: int, rng: np.random.Generator) -> Array:
 
 def _count_words(patterns: Array, codebook: Array) -> Array:
     """Return how many of each face's (faces, pixels, d) patterns are nearest to each word."""
-    counts = np.empty((len(patterns), len(codebook)), np.float32)
     words, offsets = np.ascontiguousarray(codebook.T), np.sum(codebook**2, axis=1) / 2
-    for i, face in enumerate(patterns):
-        counts[i] = np.bincount(np.argmax(face @ words - offsets, axis=1), minlength=len(codebook))
-    return counts
+    offsets, nearest = np.tile(offsets, (patterns.shape[1], 1)), []
+    for chunk in in_chunks(patterns, 8):  # Few enough to stay in the processor's cache.
+        closeness = chunk @ words
+        closeness -= offsets
+        nearest.append(closeness.argmax(axis=2))
+    places = np.vstack(nearest) + len(codebook) * np.arange(len(patterns))[:, None]
+    counts = np.bincount(places.ravel(), minlength=len(patterns) * len(codebook))
+    return counts.reshape(len(patterns), -1).astype(np.float32)

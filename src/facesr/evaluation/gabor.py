@@ -1,15 +1,16 @@
 import numpy as np
 from pydantic import Field
 
-from facesr.arrays import Array, Arrays, unit_length
+from facesr.arrays import Array, Arrays, as_rows, unit_length
 from facesr.evaluation.cosine import cosine_distances, fit_whitening, whiten
 from facesr.evaluation.recogniser import Examples, Recogniser
 from facesr.imaging.colour import grey_levels
 from facesr.imaging.resize import filter_matrix
 
-# Cycles for each pixel, and directions, of the 40 filters.
-FREQUENCIES = np.repeat(0.25 / np.sqrt(2) ** np.arange(5), 8)
-ANGLES = np.tile(np.arange(8) * np.pi / 8, 5)
+# Cycles for each pixel, and directions: each pair is one of the 40 filters.
+FREQUENCIES = 0.25 / np.sqrt(2) ** np.arange(5)
+ANGLES = np.arange(8) * np.pi / 8
+NEGLIGIBLE = 1e-6  # Single precision loses as much.
 
 
 class Gabor(Recogniser):
@@ -34,25 +35,47 @@ class Gabor(Recogniser):
 def gabor_features(faces: Array, shrink: int) -> Array:
     """Return a row for each face: every filter's magnitudes, shrunk and standardised."""
     height, width = faces.shape[1:3]
-    # Each filter is a wave down the face times a wave across it, so two matrices convolve with it.
-    down = _wave_matrices(height, np.sin(ANGLES))
-    # Seen as pairs of real numbers, these multiply a real face in half the time.
-    across = np.ascontiguousarray(_wave_matrices(width, np.cos(ANGLES)).mT).view(np.float32)
+    scales = [_Filters(frequency, height, width) for frequency in FREQUENCIES]
     rows, columns = _bilinear_matrix(height, shrink), _bilinear_matrix(width, shrink)
-    maps = np.empty((len(faces), len(ANGLES), len(rows) * len(columns)), np.float32)
-    for i, face in enumerate(grey_levels(faces).astype(np.float32)):
-        magnitudes = np.abs(down @ (face @ across).view(np.complex64))
-        maps[i] = (rows @ magnitudes @ columns.T).reshape(maps.shape[1:])
-    standardised = unit_length(maps - maps.mean(axis=2, keepdims=True)) * (maps.shape[2] - 1) ** 0.5
-    return standardised.reshape(len(maps), len(ANGLES) * maps.shape[2])
+    maps = np.empty((len(faces), len(scales), len(ANGLES), len(rows), len(columns)), np.float32)
+    for i in range(len(faces)):
+        face = grey_levels(faces[i : i + 1])[0].astype(np.float32)
+        maps[i] = [rows @ filters.magnitudes(face) @ columns.T for filters in scales]
+    samples = len(rows) * len(columns)
+    flat = maps.reshape(-1, samples)
+    standardised = unit_length(flat - flat.mean(axis=1, keepdims=True)) * (samples - 1) ** 0.5
+    return as_rows(standardised.reshape(maps.shape))
 
 
-def _wave_matrices(length: int, directions: Array) -> Array:
-    """Return each filter's convolution along one axis, less a gain that standardising undoes."""
-    cycles = FREQUENCIES[:, None, None] * np.subtract.outer(np.arange(length), np.arange(length))
-    waves = np.exp(-(cycles**2) / 2 + 2j * np.pi * cycles * directions[:, None, None])
-    # Rounding clears the far tails, whose subnormal products would be slow.
-    return waves.round(9).astype(np.complex64)
+class _Filters:
+    """The filters of one frequency, less a gain that standardising undoes.
+
+    A magnitude is that of the face times a plane wave, under a Gaussian blur. Wave and blur both
+    act on rows and columns apart, and the blur is so wide that few of its eigenvectors matter.
+    """
+
+    def __init__(self, frequency: float, height: int, width: int) -> None:
+        self.down, self.rows = _factors(frequency, height, np.sin(ANGLES))
+        across, columns = _factors(frequency, width, np.cos(ANGLES))
+        # Complex numbers, seen as pairs of real ones, multiply a real matrix in half the time.
+        self.across = np.ascontiguousarray(across.reshape(-1, width).T).view(np.float32)
+        self.columns = np.ascontiguousarray(columns.T, np.complex64)
+
+    def magnitudes(self, face: Array) -> Array:
+        """Return (angles, H, W) magnitudes for an (H, W) face."""
+        narrow = (face @ self.across).view(np.complex64).reshape(len(face), len(ANGLES), -1)
+        wide = self.down @ narrow.swapaxes(0, 1) @ self.columns
+        return np.abs((self.rows @ wide.view(np.float32)).view(np.complex64))
+
+
+def _factors(frequency: float, length: int, directions: Array) -> tuple[Array, Array]:
+    """Return the maps onto the blur's eigenvectors, (angles, few, length), and the one back."""
+    cycles = frequency * np.arange(length)
+    strengths, vectors = np.linalg.eigh(np.exp(-(np.subtract.outer(cycles, cycles) ** 2) / 2))
+    kept = strengths > NEGLIGIBLE * strengths[-1]
+    waves = np.exp(-2j * np.pi * directions[:, None, None] * cycles)
+    onto = (vectors * strengths).T[kept] * waves
+    return onto.astype(np.complex64), vectors[:, kept].astype(np.float32)
 
 
 def _bilinear_matrix(length: int, shrink: int) -> Array:

@@ -19,6 +19,7 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
     distances = np.minimum.reduceat(distances[:, order], firsts, axis=1)
     same = probes[:, None] == people
     genuine, impostor = distances[same], distances[~same].reshape(len(probes), -1)
+    impostor.sort()  # Values in order are far quicker to look up.
     rank = 1 + np.sum(impostor <= genuine[:, None], axis=1)
     # A probe moves the area through its genuine distance and through its impostor distances.
     # Crediting both (DeLong's components) lets a bootstrap of the mean give the area's interval.

@@ -1,11 +1,14 @@
+from typing import Any
+
 import numpy as np
 from pydantic import Field
-from scipy import sparse
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, in_chunks
 from facesr.evaluation.recogniser import Recogniser
 from facesr.evaluation.texture import BINS, lbp_histograms
 from facesr.imaging.colour import grey_levels
+
+GALLERY_AT_A_TIME = 128  # Few enough for their terms to stay in the processor's cache.
 
 
 class LBP(Recogniser):
@@ -17,21 +20,40 @@ class LBP(Recogniser):
     grid: int = Field(7, ge=1, le=32, description="cells along each side")
 
     def describe(self, arrays: Arrays, faces: Array, probes: bool) -> Array:
-        return lbp_histograms(grey_levels(faces), self.radius, self.grid)
+        greys = map(grey_levels, in_chunks(faces, 32))
+        return np.vstack([lbp_histograms(grey, self.radius, self.grid) for grey in greys])
 
     def distances(self, probes: Array, gallery: Array) -> Array:
-        # (a - b)^2 / (a + b) = a + b - 4ab / (a + b), and the last term is zero wherever a is.
-        distances = np.add.outer(probes.sum(axis=1, dtype=float), gallery.sum(axis=1))
-        for first in range(0, probes.shape[1], BINS):
-            cell = np.s_[:, first : first + BINS]
-            distances -= _shared_terms(probes[cell].astype(int), gallery[cell].T.astype(float))
-        return distances
+        return chi_square(probes, gallery)
 
 
-def _shared_terms(probes: Array, gallery_bins: Array) -> Array:
-    """Return the sums of 4ab / (a + b). Counts repeat, so each term is computed once and reused."""
-    faces, bins = np.nonzero(probes)
-    pairs, places = np.unique(probes[faces, bins] * BINS + bins, return_inverse=True)
-    a, b = (pairs // BINS)[:, None], gallery_bins[pairs % BINS]
-    uses = sparse.csr_array((np.ones(len(faces)), (faces, places)), (len(probes), len(pairs)))
-    return uses @ (4 * a * b / (a + b))
+def chi_square(probes: Array, gallery: Array) -> Array:
+    """Return the sum of (a - b)^2 / (a + b) for each pair of rows of whole counts.
+
+    A term is a + b - 4 / (1/a + 1/b), whose last part is zero wherever a is. Probes share few
+    distinct counts, so that part is tabulated for each of them, and a sparse product adds it up.
+    """
+    parts = in_chunks(gallery, GALLERY_AT_A_TIME)
+    with np.errstate(divide="ignore"):
+        inverses = [np.divide(1, part.T, dtype=float, order="C") for part in parts]
+    shared = [np.zeros((len(probes), part.shape[1])) for part in inverses]
+    for first in range(0, probes.shape[1], BINS):
+        uses, bins, counts = _distinct_counts(probes[:, first : first + BINS])
+        for sums, part in zip(shared, inverses, strict=True):
+            terms = part[first + bins]
+            terms += 1 / counts[:, None]
+            sums += uses @ np.divide(4, terms, out=terms)
+    totals = (rows.sum(axis=1, dtype=float) for rows in (probes, gallery))
+    return np.add.outer(*totals) - np.hstack(shared)
+
+
+def _distinct_counts(cell: Array) -> tuple[Any, Array, Array]:
+    """Return a sparse matrix of which probes have each distinct (bin, count), and those pairs."""
+    from scipy.sparse import csr_array
+
+    filled = cell > 0
+    keys = (cell.astype(int) * BINS + np.arange(cell.shape[1]))[filled]
+    occurs = np.bincount(keys) > 0
+    counts, bins = np.divmod(np.flatnonzero(occurs), BINS)
+    places, starts = (occurs.cumsum() - 1)[keys], np.r_[0, filled.sum(axis=1).cumsum()]
+    return csr_array((np.ones(len(keys)), places, starts), (len(cell), len(bins))), bins, counts

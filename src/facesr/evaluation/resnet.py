@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from io import BytesIO
 from math import prod
 from pathlib import Path
@@ -9,12 +10,13 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facesr.arrays import Array
+from facesr.arrays import Array, in_chunks
 from facesr.errors import InputError
 from facesr.imaging.reading import read_bytes
 
 CHIP = (150, 150)
 MEAN_COLOUR = np.array([122.782, 117.001, 104.298], np.float32)
+WINDOWS_AT_A_TIME = 500  # Few enough to stay in the processor's cache.
 # The channels and stride of each residual block.
 BLOCKS = [
     *[(32, 1), (32, 1), (32, 1)],
@@ -41,11 +43,11 @@ class ResNet:
 
     def __call__(self, chips: Array) -> Array:
         x = self.stem((chips.astype(np.float32) - MEAN_COLOUR) / 256)
-        x = np.maximum(_pools(x, 3).max(axis=0), 0)
+        x = np.maximum(reduce(np.maximum, _pools(x, 3)), 0)
         for first, second in self.blocks:
             change = second(np.maximum(first(x), 0))
             if first.stride == 2:
-                x = _pools(x, 2).mean(axis=0)
+                x = reduce(np.add, _pools(x, 2)) / 4
                 # dlib adds tensors of different shapes as if they went on with zeros.
                 shape = np.maximum(x.shape, change.shape)
                 x, change = (np.pad(t, [(0, n) for n in shape - t.shape]) for t in (x, change))
@@ -67,8 +69,13 @@ class _Convolution:
         if self.stride == 1:
             x = np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0)))
         patches = _windows(x, self.size, self.stride)
-        y = patches.reshape(-1, len(self.matrix)) @ self.matrix + self.bias
-        return y.reshape(*patches.shape[:3], -1)
+        y = np.empty((*patches.shape[:3], len(self.bias)), np.float32)
+        size = 1 + WINDOWS_AT_A_TIME // prod(y.shape[1:3])
+        for part, out in zip(in_chunks(patches, size), in_chunks(y, size), strict=True):
+            rows = part.reshape(-1, len(self.matrix))
+            np.matmul(rows, self.matrix, out=out.reshape(len(rows), -1))
+            out += self.bias
+        return y
 
 
 def _windows(x: Array, size: int, stride: int) -> Array:
@@ -77,10 +84,10 @@ def _windows(x: Array, size: int, stride: int) -> Array:
     return np.moveaxis(windows[:, ::stride, ::stride], 3, 5)
 
 
-def _pools(x: Array, size: int) -> Array:
-    """Stack the members of windows that lie two apart, along a new first axis."""
+def _pools(x: Array, size: int) -> list[Array]:
+    """Return a view of each member of the windows that lie two apart."""
     windows = _windows(x, size, 2)
-    return np.array([windows[:, :, :, i, j] for i, j in np.ndindex(size, size)])
+    return [windows[:, :, :, i, j] for i, j in np.ndindex(size, size)]
 
 
 def _layer_tensors(contents: bytes) -> Iterator[Array]:
