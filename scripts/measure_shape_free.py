@@ -1,6 +1,5 @@
 """Print the figures of docs/shape-free.md. Needs what derive_generic_face.py does."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -63,17 +62,15 @@ def turned_faces(views: list[Pair]) -> None:
 
 def round_trip(pictures: list[Picture]) -> None:
     for part in (FEI, LONDON):
-        errors, seconds = [], []
+        errors = []
         for picture in (picture for picture in pictures if picture.name.startswith(part)):
             image = to_bytes(luma(DATASET.read(picture)[None])[0])
             landmarks = DATASET.landmarks(picture, image)
-            start = time.process_time()
             face = shapefree.render(image, landmarks)
-            seconds.append(time.process_time() - start)
             restored, covered = shapefree.restore(face, landmarks, image.shape)
             errors.append(np.mean((restored[covered] - image[covered].astype(float)) ** 2))
         psnr = 10 * np.log10(255**2 / np.mean(errors))
-        print(f"{part}: round trip {psnr:.1f} dB, render {1000 * np.median(seconds):.1f} ms")
+        print(f"{part}: round trip {psnr:.1f} dB")
 
 
 def squares(pictures: list[Picture]) -> tuple[Array, Array]:
@@ -89,7 +86,7 @@ def squares(pictures: list[Picture]) -> tuple[Array, Array]:
 def small_pictures(data: Path) -> None:
     images, shapes = squares(DATASET.pictures(data, "train"))
     images = np.r_[images, images[..., ::-1]]
-    shapes = np.r_[shapes, [mirrored(shape, SIDE) for shape in shapes]]
+    shapes = np.r_[shapes, mirrored(shapes, SIDE)]
     held_out, truth = squares(DATASET.pictures(data, "validation_probe"))
     print("landmark error in the frame's pixels: mean shape on the clicks, located")
     for scale in (4, 8, 16):
