@@ -2,12 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from facesr.evaluation.bootstrap import mean_with_interval
 from facesr.reporting import tables
 from facesr.reporting.claims import claims
-from facesr.reporting.formats import Block, Cell, as_frame, as_latex, as_markdown, write_csv
+from facesr.reporting.formats import Block, Cell, as_columns, as_latex, as_markdown, write_csv
 from facesr.reporting.items import Item
 from facesr.reporting.runs import Run
-from facesr.reporting.summary import compare_all, per_image
+from facesr.reporting.summary import compare_all, differences, per_image
 
 SUBJECTS = ["007", "7", "NA", *(f"s{i}" for i in range(37))]
 
@@ -41,6 +42,27 @@ def test_comparisons_are_paired(runs):
     assert row.ci_high - row.ci_low == pytest.approx(2 * 1.96 * 0.05 / 40**0.5, rel=0.1)
 
 
+def test_each_difference_is_over_the_probes_that_both_runs_score(runs, tmp_path):
+    rng = np.random.default_rng(1)
+    for run, known in zip(runs[1:], (30, 30, 20), strict=True):
+        ranks = {"image": range(known), "subject": SUBJECTS[:known]}
+        run.files["lbp"] = tmp_path / f"{run.method}-lbp.csv"
+        table = pd.DataFrame(ranks | {"lbp_rank": rng.integers(1, 3, known)})
+        table.sample(frac=1, random_state=0).to_csv(run.files["lbp"], index=False)
+    found = list(differences(runs, baselines=4))
+    assert [metric for _, _, metric, _ in found].count("lbp_rank1") == 3
+    assert len(found) == 6 + 3
+    for run, baseline, metric, estimate in found:
+        gaps = (run.metrics[metric] - baseline.metrics[metric]).dropna().reset_index()
+        expected = mean_with_interval(gaps[[metric]].to_numpy(), gaps.subject.to_numpy(str))
+        assert estimate == pytest.approx(expected[:, 0])
+
+
+def test_a_csv_file_has_seven_digits_and_empty_gaps(tmp_path):
+    write_csv(tmp_path / "t.csv", {"a": [1 / 3, np.nan], "b": [None, "x,y"], "c": np.arange(2)})
+    assert (tmp_path / "t.csv").read_text() == 'a,b,c\n0.3333333,,0\n,"x,y",1\n'
+
+
 @pytest.mark.parametrize(
     ("method", "by", "verdict"),
     [
@@ -54,8 +76,8 @@ def test_comparisons_are_paired(runs):
 def test_a_claim_is_judged_by_its_interval(runs, method, by, verdict):
     claim = {"above": {"method": method}, "below": {"method": "bicubic"}, "by": by}
     claim |= {"text": "It is better", "items": "t", "metric": "psnr"}
-    table = as_frame(claims(runs, Item(kind="claims", title="", claims=[claim]), []))
-    assert table.Verdict.tolist() == [verdict]
+    table = as_columns(claims(runs, Item(kind="claims", title="", claims=[claim]), []))
+    assert table["Verdict"] == [verdict]
 
 
 def test_published_figures_stand_apart_from_measured_ones(runs):
@@ -66,8 +88,8 @@ def test_published_figures_stand_apart_from_measured_ones(runs):
     measured, published = tables.quality(runs, item, [{"source": "a paper", "figures": figures}])
     assert [row[1].bold for row in measured.rows] == [False, True, False, False]
     assert [[cell.text for cell in row] for row in published.rows] == [["LMCSS", "99.0000"]]
-    frame = as_frame([measured, published])
-    assert frame.Source.tolist() == ["Measured on toy"] * 4 + ["Published: a paper"]
+    sources = as_columns([measured, published])["Source"]
+    assert sources == ["Measured on toy"] * 4 + ["Published: a paper"]
 
 
 def test_text_stays_text_in_every_format(tmp_path):
@@ -76,5 +98,5 @@ def test_text_stays_text_in_every_format(tmp_path):
     assert r"| =a\|\<b\>\&50%\_\\x | -1.0 |" in as_markdown("Title", blocks)
     expected = r"=a\textbar{}\textless{}b\textgreater{}\&50\%\_\textbackslash{}x & -1.0 \\"
     assert expected in as_latex("Title", blocks)
-    write_csv(tmp_path / "table.csv", as_frame(blocks))
+    write_csv(tmp_path / "table.csv", as_columns(blocks))
     assert (tmp_path / "table.csv").read_text().splitlines()[1] == f"Here,'{text},-1"

@@ -52,7 +52,7 @@ def _row(claim: Claim, source: str, rivals: list[Run]) -> list[Cell]:
     cells = [*map(Cell, where), Cell(metric_title(claim.metric)), Cell(f"{claim.by:g}", claim.by)]
     if first is None or second is None:
         return [*cells, Cell(""), Cell(""), Cell(""), Cell("not run")]
-    value, low, high = estimates((first - second).to_frame()).iloc[0]
+    value, low, high = estimates((first - second).to_frame("gap"))["gap"]
     figures = [Cell(f"{each:+.{decimals(claim.metric)}f}", each) for each in (value, low, high)]
     return [*cells, *figures, Cell(verdict(low, high, claim.by))]
 

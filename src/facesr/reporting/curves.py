@@ -1,6 +1,7 @@
 """Figures of scores: cumulative match curves, verification, and neighbourhoods."""
 
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -23,7 +24,7 @@ def cmc(runs: list[Run], item: Item) -> Figure:
     ceiling, *upscaled = runs
     titles, scales = ceiling.recognisers, grouped(upscaled, lambda run: run.column).values()
     rows = list(ceiling.files or titles)
-    styles = line_styles(run.row for run in upscaled) | {ceiling.row: _dotted(ceiling)}
+    styles = _styles(ceiling, upscaled)
     worst = max(run.scores[f"{name}_rank"].max() for run in runs for name in run.files)
     ranks = np.arange(1, np.clip(worst, 2, MAX_RANK) + 1)
     figure, axes = panels(len(rows), len(scales), sharey="row")
@@ -47,7 +48,7 @@ def roc(runs: list[Run], item: Item) -> Figure:
     """Verifications against false accepts: a row for each recogniser."""
     ceiling, *upscaled = runs
     scales = grouped(upscaled, lambda run: run.column)
-    styles = line_styles(run.row for run in upscaled) | {ceiling.row: _dotted(ceiling)}
+    styles = _styles(ceiling, upscaled)
     figure, axes = panels(len(ceiling.files), len(scales), sharey=True, sharex=True)
     for row, name in zip(axes, ceiling.files, strict=True):
         row[0].set_ylabel(fill(f"Verification rate, {ceiling.recognisers[name]}", 32))
@@ -60,8 +61,9 @@ def roc(runs: list[Run], item: Item) -> Figure:
     return finish_curves(figure)
 
 
-def _dotted(run: Run) -> dict[str, str]:
-    return {"color": "black", "linestyle": ":", "label": run.row}
+def _styles(ceiling: Run, upscaled: list[Run]) -> dict[str, dict[str, Any]]:
+    dotted = {"color": "black", "linestyle": ":", "label": ceiling.row}
+    return line_styles(run.row for run in upscaled) | {ceiling.row: dotted}
 
 
 def pairs(runs: list[Run], item: Item) -> Figure:
@@ -70,11 +72,9 @@ def pairs(runs: list[Run], item: Item) -> Figure:
     figure, ((axis,),) = panels(1, 1, width=7.5, height=4.2)
     for (name, rivals), style in zip(scales.items(), line_styles(scales).values(), strict=True):
         rivals.sort(key=lambda run: run.values["k"])
+        sizes = [run.values["k"] for run in rivals]
         for metric, dashes in zip(item.metrics, "-:", strict=False):
-            sizes, means = (
-                [r.values["k"] for r in rivals],
-                [r.scores[metric].mean() for r in rivals],
-            )
+            means = [run.scores[metric].mean() for run in rivals]
             axis.plot(
                 sizes, means, dashes, marker=".", color=style["color"], label=name * (dashes == "-")
             )

@@ -29,14 +29,14 @@ def side_by_side(runs: list[Run], item: Item) -> Figure:
     titles = ["Input", *titles] + ["Original"] * ("truth" in runs[0].files)
     figure, axes = panels(shown.size, len(titles), width=1.3, height=1.3)
     for rivals, picks, rows in zip(scales, shown, np.split(axes, len(scales)), strict=True):
-        first, made = rivals[0], {run.row: run.faces() for run in rivals}
-        truth = [first.faces("truth")] if "truth" in first.files else []
-        columns = [first.faces("low"), *map(made.get, variants), *truth]
-        for row, pick in zip(rows, picks, strict=True):
+        first, made = rivals[0], {run.row: run.sample(picks) for run in rivals}
+        truth = [first.sample(picks, "truth")] if "truth" in first.files else []
+        columns = [first.sample(picks, "low"), *map(made.get, variants), *truth]
+        for place, row in enumerate(rows):
             row[0].set_ylabel(fill(first.column, 18), fontsize=8)
             for axis, faces in zip(row, columns, strict=True):
                 if faces:
-                    show(axis, faces.images[pick], faces.region, faces.hidden)
+                    show(axis, faces.images[place], faces.region, faces.hidden)
                 else:  # Another program has no results under this condition.
                     axis.set(xticks=[], yticks=[], frame_on=False)
     for axis, title in zip(axes[0], titles, strict=True):

@@ -1,16 +1,20 @@
 """One table, written as Markdown, LaTeX, HTML and CSV."""
 
 import html
+import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from facesr.storage import write_text
+from facesr.arrays import Array
+from facesr.storage import write_columns
+
+FORMULA_STARTS = tuple("=+-@\t\r")
 
 
 @dataclass(frozen=True)
@@ -107,8 +111,9 @@ def as_html(blocks: list[Block]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_frame(blocks: list[Block]) -> pd.DataFrame:
-    return pd.DataFrame(
+def as_columns(blocks: list[Block]) -> dict[str, list[Any]]:
+    """Return the values of all blocks as one table, with None where a block lacks a column."""
+    rows = [
         {"Source": block.source}
         | {
             _flat(column): cell.text if cell.value is None else cell.value
@@ -117,19 +122,25 @@ def as_frame(blocks: list[Block]) -> pd.DataFrame:
         }
         for block in blocks
         for row in block.rows
-    ).reindex(
-        columns=list(dict.fromkeys(["Source", *(_flat(c) for b in blocks for c in b.columns)]))
-    )
+    ]
+    names = ["Source", *(_flat(column) for block in blocks for column in block.columns)]
+    return {name: [row.get(name) for row in rows] for name in names}
 
 
-def write_csv(path: Path, frame: pd.DataFrame) -> None:
-    """Write `frame`, with an apostrophe before text that a spreadsheet would run as a formula."""
-    safe = frame.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
-    write_text(path, safe.to_csv(index=False, float_format="%.7g", lineterminator="\n"))
+def write_csv(path: Path, columns: Any) -> None:
+    """Write a data frame, or a mapping of columns, for a spreadsheet."""
+    write_columns(path, {name: _csv_cells(cells) for name, cells in columns.items()})
 
 
-def write_table(path: Path, columns: Mapping[str, Any]) -> None:
-    write_csv(path, pd.DataFrame(columns))
+def _csv_cells(column: Any) -> Array:
+    return np.fromiter(map(_csv_cell, np.asarray(column, object)), object)
+
+
+def _csv_cell(cell: Any) -> Any:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell:.7g}"
+    # Without the apostrophe, a spreadsheet would run such text as a formula.
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
 
 
 def _spans(block: Block) -> list[tuple[str, int]]:

@@ -8,24 +8,13 @@ from typing import Any, NamedTuple, Self
 from pydantic import Field, field_validator, model_validator
 
 from facesr.errors import unknown
-from facesr.evaluation import RECOGNISERS
 from facesr.imaging.degradation import Scale
 from facesr.methods import METHODS
+from facesr.reporting.metrics import METRICS
 from facesr.settings import OneOrMore, Settings, Several
 
 # The row of the probes that were never shrunk.
 ORIGINAL = "original"
-
-# The metrics in each kind of score file.
-METRICS = {
-    "quality": ["psnr", "ssim", "texture_consistency", "mse", "pooled_psnr"],
-    "recognition": [f"{name}_{measure}" for name in RECOGNISERS for measure in ("rank1", "auc")],
-    "intervals": ["coverage", "half_width", "constant_half_width"],
-    "neighbourhoods": [
-        *("preserved_low", "preserved_high", "error_low", "error_high"),
-        *("misfit_neighbours", "misfit_support"),
-    ],
-}
 
 
 class Maker(NamedTuple):

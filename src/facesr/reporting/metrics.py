@@ -1,5 +1,17 @@
-"""How each metric is named and printed."""
+"""The metrics, and how each is named and printed."""
 
+from facesr.evaluation import RECOGNISERS
+
+# The metrics in each kind of score file.
+METRICS = {
+    "quality": ["psnr", "ssim", "texture_consistency", "mse", "pooled_psnr"],
+    "recognition": [f"{name}_{measure}" for name in RECOGNISERS for measure in ("rank1", "auc")],
+    "intervals": ["coverage", "half_width", "constant_half_width"],
+    "neighbourhoods": [
+        *("preserved_low", "preserved_high", "error_low", "error_high"),
+        *("misfit_neighbours", "misfit_support"),
+    ],
+}
 TITLES = {
     "psnr": "PSNR",
     "pooled_psnr": "PSNR of the mean MSE",

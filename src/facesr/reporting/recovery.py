@@ -1,5 +1,7 @@
 """SSR2's figures on sparse recovery: its example of sinusoids, and the sparsity of face codes."""
 
+from itertools import cycle
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -60,7 +62,7 @@ def sparsity(runs: list[Run], item: Item) -> Figure:
     reach = max(np.percentile(np.abs(values), 95) for values in codes.values())
     edges, styles = np.linspace(-reach, reach, 62), line_styles(run.column for run in runs)
     figure, ((*histograms, shares),) = panels(1, len(variants) + 1, width=4)
-    for axis, marker, (name, scales) in zip(histograms, "os^v" * 9, variants.items(), strict=False):
+    for axis, marker, (name, scales) in zip(histograms, cycle("os^v"), variants.items()):
         for run in scales:
             counts = np.histogram(codes[run], edges)[0]
             axis.stairs(counts / len(codes[run]), edges, **styles[run.column])

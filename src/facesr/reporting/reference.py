@@ -30,7 +30,6 @@ def keep(files: list[Path], results: Path, reference: Path) -> None:
                 shutil.copytree(file, target, ignore=shutil.ignore_patterns(".*"))
             else:
                 shutil.copyfile(file, target)
-        shutil.rmtree(reference, ignore_errors=True)
 
 
 def verify(summary: Path, reference: Path, omitted: Collection[str] = ()) -> str:

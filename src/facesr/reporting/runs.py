@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from facesr.arrays import Array
 from facesr.evaluation.quality import pooled_psnr
 from facesr.faces import FaceSet
 from facesr.reporting.metrics import scale_title
 
 Key = TypeVar("Key", bound=Hashable)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,11 @@ class Run:
         """Return the upscaled faces, the `low` inputs or the `truth`."""
         return FaceSet.load(self.files[which])
 
+    def sample(self, picks: Array, which: str = "faces") -> FaceSet:
+        """Return `faces` with only the picked images, so that a figure can hold many runs'."""
+        faces = self.faces(which)
+        return replace(faces, images=faces.images[picks])
+
 
 def as_metrics(scores: pd.DataFrame) -> pd.DataFrame:
     """Return the scores whose means are reported: in place of a rank, whether it is the first."""
@@ -92,10 +99,10 @@ def load_runs(described: list[dict[str, Any]], files: list[Path]) -> list[Run]:
     ]
 
 
-def grouped(runs: Iterable[Run], key: Callable[[Run], Key]) -> dict[Key, list[Run]]:
-    groups: dict[Key, list[Run]] = {}
-    for run in runs:
-        groups.setdefault(key(run), []).append(run)
+def grouped(members: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
+    groups: dict[Key, list[T]] = {}
+    for member in members:
+        groups.setdefault(key(member), []).append(member)
     return groups
 
 

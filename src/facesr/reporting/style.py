@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib import colormaps
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from facesr.storage import atomic
@@ -49,5 +50,6 @@ def save_figure(figure: Figure, title: str, target: Path) -> None:
     texts = [*figure.texts, *(text for legend in figure.legends for text in legend.texts)]
     for text in texts + [part for axis in figure.axes for part in (axis.title, axis.yaxis.label)]:
         text.set_text(text.get_text().replace("$", r"\$"))
+    figure.set_dpi(110)
     with atomic(target) as path:
-        figure.savefig(path, dpi=110)
+        FigureCanvasAgg(figure).print_png(path)  # `savefig` would draw it twice.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from textwrap import fill
 from typing import Any
 
@@ -14,7 +15,7 @@ from facesr.reporting.items import Item
 from facesr.reporting.metrics import axis_title, scale_title
 from facesr.reporting.runs import Run, grouped
 from facesr.reporting.style import finish_curves, line_styles, panels
-from facesr.reporting.summary import difference, estimates
+from facesr.reporting.summary import Estimate, differences
 
 
 def sweep(runs: list[Run], item: Item) -> Figure:
@@ -84,6 +85,7 @@ def draw_sweep(sweep: Sweep, metrics: list[str] | None = None) -> Figure:
     values = sweep.values
     numeric = all(type(value) in (int, float) for value in values)
     places = {value: value if numeric else i for i, value in enumerate(values)}
+    changes = cache(_changes)  # One bootstrap of a curve serves all its metrics.
     figure, axes = panels(len(metrics), len(scales), height=2.3, sharex=True)
     for row, metric in zip(axes, metrics, strict=True):
         row[0].set_ylabel(fill(axis_title(metric), 24))
@@ -91,11 +93,9 @@ def draw_sweep(sweep: Sweep, metrics: list[str] | None = None) -> Figure:
             scored = [run for run in rivals if metric in run.metrics]
             for name, curve in grouped(scored, curve_name).items():
                 curve.sort(key=lambda run: places[run.values[setting]])
-                start = estimates(curve[0].metrics).at[metric, "value"]
-                y, low, high = start + np.transpose(
-                    [difference(r, curve[0]).loc[metric] for r in curve]
-                )
                 x = [places[run.values[setting]] for run in curve]
+                change = [(0.0, 0.0, 0.0), *changes(*curve).get(metric, ())]
+                y, low, high = curve[0].metrics[metric].mean() + np.transpose(change)
                 axis.plot(x, y, marker="o", markersize=4, **styles[name])
                 axis.fill_between(x, low, high, color=styles[name]["color"], alpha=0.15, lw=0)
             axis.ticklabel_format(axis="y", useOffset=False)
@@ -111,3 +111,11 @@ def draw_sweep(sweep: Sweep, metrics: list[str] | None = None) -> Figure:
         [places[v] for v in ticks], [f"{v:g}" if numeric else str(v) for v in ticks]
     )
     return finish_curves(figure)
+
+
+def _changes(*curve: Run) -> dict[str, list[Estimate]]:
+    """Return, for each metric, the change from the curve's first run to each later one."""
+    changes: dict[str, list[Estimate]] = {}
+    for _, _, metric, change in differences(list(curve)):
+        changes.setdefault(metric, []).append(change)
+    return changes

@@ -1,37 +1,30 @@
 """Tables in the LM-CSS paper's layout: a row for each method, and columns for each scale."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
+from facesr.reporting import summary
 from facesr.reporting.formats import Block, Cell
 from facesr.reporting.items import ORIGINAL, Item
+from facesr.reporting.layout import Entry, difference_cell, layout, mean_cell, with_best
 from facesr.reporting.metrics import decimals, metric_title
 from facesr.reporting.runs import Run, as_metrics, grouped
-from facesr.reporting.summary import difference, estimates
+from facesr.reporting.summary import estimates
 
 Published = list[dict[str, Any]]
 INTERVALS = "± is half of the 95% interval, from a bootstrap over subjects."
 
 
-class Entry(NamedTuple):
-    """One cell, and where it stands."""
-
-    row: tuple[str, ...]
-    scale: str
-    metric: str
-    cell: Cell
-
-
 def quality(runs: list[Run], item: Item, published: Published) -> list[Block]:
     metrics = _shown(runs, item.metrics or ["psnr", "ssim", "texture_consistency"])
     entries = [
-        Entry((run.row,), run.column, metric, _estimate(metric, *values))
+        Entry((run.row,), run.column, metric, mean_cell(metric, estimate))
         for run in runs
-        for metric, *values in estimates(run.metrics[metrics]).itertuples()
+        for metric, estimate in estimates(run.metrics[metrics]).items()
     ]
-    measured = layout(_measured(runs), INTERVALS, ["Method"], _with_best(entries))
+    measured = layout(_measured(runs), INTERVALS, ["Method"], with_best(entries))
     return [measured, *_published(published, runs, {m: ((), m) for m in metrics}, ["Method"])]
 
 
@@ -47,14 +40,14 @@ def recognition(runs: list[Run], item: Item, published: Published) -> list[Block
     }
     entries, ceiling = [], []
     for run in filter(lambda run: run.files, runs):
-        for metric, *values in estimates(run.metrics).itertuples():
+        for metric, estimate in estimates(run.metrics).items():
             recogniser, measure = metrics[metric]
-            row, cell = (run.row, *recogniser), _estimate(measure, *values)
+            row, cell = (run.row, *recogniser), mean_cell(measure, estimate)
             if run.method == ORIGINAL:
                 ceiling += [Entry(row, scale, measure, cell) for scale in scales]
             else:
                 entries.append(Entry(row, run.column, measure, cell))
-    measured = layout(_measured(runs), INTERVALS, heads, _with_best(entries) + ceiling)
+    measured = layout(_measured(runs), INTERVALS, heads, with_best(entries) + ceiling)
     return [measured, *_published(published, runs, metrics, heads)]
 
 
@@ -63,10 +56,9 @@ def differences(runs: list[Run], item: Item, published: Published) -> list[Block
     upscaled = [run for run in runs if run.method != ORIGINAL]
     shown = item.metrics or ["psnr", *(f"{name}_rank1" for name in runs[0].recognisers)]
     entries = [
-        Entry((run.row,), run.column, metric, _difference(metric, *values))
-        for first, *others in grouped(upscaled, lambda run: run.column).values()
-        for run in others
-        for metric, *values in difference(run, first).itertuples()
+        Entry((run.row,), run.column, metric, difference_cell(metric, estimate))
+        for rivals in grouped(upscaled, lambda run: run.column).values()
+        for run, _, metric, estimate in summary.differences(rivals)
         if metric in shown
     ]
     note = (
@@ -81,10 +73,10 @@ def robustness(runs: list[Run], item: Item, published: Published) -> list[Block]
     blocks = []
     for metric in _shown(runs, item.metrics or ["psnr"]):
         entries = [
-            Entry((run.column,), metric_title(metric), run.row, _estimate(metric, *values))
+            Entry((run.column,), metric_title(metric), run.row, mean_cell(metric, estimate))
             for run in runs
             if run.method != ORIGINAL and metric in run.metrics
-            for _, *values in estimates(run.metrics[[metric]]).itertuples()
+            for _, estimate in estimates(run.metrics[[metric]]).items()
         ]
         blocks.append(layout(_measured(runs), INTERVALS, ["Small faces"], entries))
     return blocks
@@ -100,21 +92,21 @@ def groups(runs: list[Run], item: Item, published: Published) -> list[Block]:
             people = scores.index.get_level_values("subject").nunique()
             row = run.row, str(group) or "(none)", f"{len(scores)} of {people} people"
             entries += [
-                Entry(row, run.column, metric, _estimate(metric, *values))
-                for metric, *values in estimates(as_metrics(scores)).itertuples()
+                Entry(row, run.column, metric, mean_cell(metric, estimate))
+                for metric, estimate in estimates(as_metrics(scores)).items()
                 if metric in (item.metrics or usual)
             ]
     entries.sort(key=lambda entry: entry.row[1])
     heads = ["Method", "Group", "Probes"]
-    return [layout(_measured(runs), INTERVALS, heads, _with_best(entries))]
+    return [layout(_measured(runs), INTERVALS, heads, with_best(entries))]
 
 
 def uncertainty(runs: list[Run], item: Item, published: Published) -> list[Block]:
     entries = [
-        Entry((run.row,), run.column, metric, _estimate(metric, *values))
+        Entry((run.row,), run.column, metric, mean_cell(metric, estimate))
         for run in runs
         if run.files
-        for metric, *values in estimates(run.metrics).itertuples()
+        for metric, estimate in estimates(run.metrics).items()
     ]
     note = f"{INTERVALS} The constant half-width is the one with the same coverage of the probes."
     return [layout(_measured(runs), note, ["Method"], entries)]
@@ -137,11 +129,11 @@ def replication(runs: list[Run], item: Item, published: Published) -> list[Block
     rows = []
     for run in runs:
         cells = [Cell(run.title), Cell(run.settings), Cell(f"{run.scale:.3g}x")]
-        for metric, *values in estimates(run.metrics[["psnr", "ssim"]]).itertuples():
+        for metric, estimate in estimates(run.metrics[["psnr", "ssim"]]).items():
             theirs, places = printed.get((run.title, run.dx, metric), math.nan), decimals(metric)
-            gap = values[0] - theirs
+            gap = estimate.value - theirs
             beside = [Cell(f"{theirs:.{places}f}", theirs), Cell(f"{gap:+.{places}f}", gap)]
-            cells += [_estimate(metric, *values), *([Cell("")] * 2 if math.isnan(gap) else beside)]
+            cells += [mean_cell(metric, estimate), *([Cell("")] * 2 if math.isnan(gap) else beside)]
         rows.append(cells)
     columns = list(product(["PSNR", "SSIM"], ["measured", "published", "difference"]))
     note = f"{INTERVALS} Published: {'; '.join(table['source'] for table in published)}."
@@ -152,48 +144,12 @@ def replication(runs: list[Run], item: Item, published: Published) -> list[Block
     ]
 
 
-def layout(source: str, note: str, heads: list[str], entries: Iterable[Entry]) -> Block:
-    """Arrange cells in rows and columns, each in order of first appearance."""
-    cells = {(entry.row, entry.scale, entry.metric): entry.cell for entry in entries}
-    rows = dict.fromkeys(row for row, _, _ in cells)
-    columns = dict.fromkeys((scale, metric) for _, scale, metric in cells)
-    return Block(
-        source,
-        note,
-        [("", head) for head in heads] + [(scale, metric_title(m)) for scale, m in columns],
-        [[*map(Cell, row), *(cells.get((row, *c), Cell("")) for c in columns)] for row in rows],
-    )
-
-
 def _measured(runs: list[Run]) -> str:
     return f"Measured on {runs[0].source}"
 
 
 def _shown(runs: list[Run], metrics: list[str]) -> list[str]:
     return [metric for metric in metrics if any(metric in run.metrics for run in runs)]
-
-
-def _estimate(metric: str, value: float, low: float, high: float) -> Cell:
-    places = decimals(metric)
-    return Cell(f"{value:.{places}f} ±{(high - low) / 2:.{places}f}", value)
-
-
-def _difference(metric: str, value: float, low: float, high: float) -> Cell:
-    text = "{:+.{n}f} [{:+.{n}f}, {:+.{n}f}]".format(value, low, high, n=decimals(metric))
-    return Cell(text, value, bold=low > 0 or high < 0)
-
-
-def _with_best(entries: list[Entry]) -> list[Entry]:
-    """Put the best value of each column in bold, among rows that differ in their first cell."""
-    rivals: dict[tuple[Any, ...], list[Any]] = {}
-    for entry in entries:
-        rivals.setdefault((entry.row[1:], entry.scale, entry.metric), []).append(entry.cell.value)
-    marked = []
-    for row, scale, metric, cell in entries:
-        values = rivals[row[1:], scale, metric]
-        best = len(values) > 1 and cell.value == (min if metric == "mse" else max)(values)
-        marked.append(Entry(row, scale, metric, Cell(cell.text, cell.value, best)))
-    return marked
 
 
 def _published(

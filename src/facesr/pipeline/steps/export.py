@@ -7,7 +7,7 @@ from PIL import Image
 from facesr.arrays import to_bytes
 from facesr.faces import FaceSet
 from facesr.pipeline.exchange import file_stems
-from facesr.reporting.formats import write_table
+from facesr.reporting.formats import write_csv
 from facesr.storage import atomic, write_text
 
 
@@ -31,4 +31,4 @@ def run(files: list[Path], listing: Path, folders: list[str], by_fold: bool) -> 
         for (path, _, _), image in zip(rows[-len(images) :], images, strict=True):
             with atomic(home / path) as file:
                 Image.fromarray(to_bytes(image)).save(file, compress_level=1)
-    write_table(listing, dict(zip(("file", "picture", "subject"), np.transpose(rows), strict=True)))
+    write_csv(listing, dict(zip(("file", "picture", "subject"), np.transpose(rows), strict=True)))

@@ -3,9 +3,9 @@ from typing import Any
 
 from facesr.datasets import DATASETS
 from facesr.pipeline.data import data_folder
-from facesr.reporting.formats import write_table
+from facesr.reporting.formats import write_csv
 
 
 def run(listing: Path, dataset: str, settings: dict[str, Any]) -> None:
     tables = DATASETS.create(dataset, **settings).listings(data_folder())
-    write_table(listing, tables[listing.stem])
+    write_csv(listing, tables[listing.stem])

@@ -2,7 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from facesr.reporting.formats import as_frame, as_html, as_latex, as_markdown, write_csv
+from facesr.reporting.formats import as_columns, as_html, as_latex, as_markdown, write_csv
 from facesr.reporting.items import Item
 from facesr.reporting.runs import load_runs
 from facesr.storage import write_text
@@ -25,4 +25,4 @@ def run(
     write_text(html, as_html(blocks))
     write_text(markdown, as_markdown(table.title, blocks))
     write_text(latex, as_latex(table.title, blocks))
-    write_csv(csv, as_frame(blocks))
+    write_csv(csv, as_columns(blocks))
