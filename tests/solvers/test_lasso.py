@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
@@ -6,7 +8,6 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LassoLars
 
 from facesr.solvers import lasso as module
-from facesr.solvers.barrier import barrier_codes
 from facesr.solvers.lasso import lasso
 
 
@@ -49,27 +50,33 @@ def test_codes_meet_the_optimality_conditions(seed, kind, count, pixels, penalty
     rng = np.random.default_rng(seed)
     atoms = awkward(rng, kind, count, pixels)
     signals = np.vstack([rng.integers(-3, 4, (3, pixels)), atoms[:1], np.zeros(pixels)])
-    assert_optimal(atoms, signals, lasso(atoms, signals @ atoms.T, penalty), penalty)
+    for most_atoms in (0, count):
+        with patch.object(module, "MAX_GRAM_ATOMS", most_atoms):
+            assert_optimal(atoms, signals, lasso(atoms, signals @ atoms.T, penalty), penalty)
 
 
 @pytest.mark.parametrize("shape", [(200, 30), (30, 200)])
-@pytest.mark.parametrize("gram_bytes", [0, 2**30])
-def test_codes_are_scikit_learns_with_or_without_a_gram_matrix(shape, gram_bytes, monkeypatch):
-    monkeypatch.setattr(module, "MAX_GRAM_BYTES", gram_bytes)
+@pytest.mark.parametrize("most_atoms", [0, 200])
+def test_codes_are_scikit_learns_with_or_without_a_gram_matrix(shape, most_atoms, monkeypatch):
+    monkeypatch.setattr(module, "MAX_GRAM_ATOMS", most_atoms)
     rng = np.random.default_rng(1)
     atoms, signals = rng.normal(size=shape), rng.normal(size=(5, shape[1]))
     expected = LassoLars(0.5 / shape[1], fit_intercept=False).fit(atoms.T, signals.T).coef_
     assert_allclose(lasso(atoms, signals @ atoms.T, 0.5), expected, atol=1e-8)
 
 
-@pytest.mark.parametrize("pixels", [20, 60])
-def test_the_barrier_method_stops_near_the_lassos_objective_with_a_dense_code(pixels):
-    rng = np.random.default_rng(2)
-    atoms, signals = rng.normal(size=(90, pixels)), 10 * rng.normal(size=(70, pixels))
+def test_many_signals_over_a_large_dictionary():
+    rng = np.random.default_rng(3)
+    atoms = rng.normal(size=(module.MAX_GRAM_ATOMS + 1, 12))
+    signals = rng.normal(size=(2 * module.IN_STEP + 1, 12))
+    assert_optimal(atoms, signals, lasso(atoms, signals @ atoms.T, 0.1), 0.1)
 
-    def objective(codes):
-        return np.sum((signals - codes @ atoms) ** 2, axis=1) / 2 + np.abs(codes).sum(axis=1)
 
-    codes = barrier_codes(atoms, signals, 1)
-    assert codes.all()
-    assert_allclose(objective(codes), objective(lasso(atoms, signals @ atoms.T, 1)), rtol=0.01)
+def test_atoms_that_are_alike_in_single_precision_are_told_apart():
+    rng = np.random.default_rng(4)
+    atoms = np.tile(rng.normal(size=(32, 20)), (30, 1)) * (1 + 1e-8 * rng.normal(size=(960, 1)))
+    signals = rng.normal(size=(3, 20))
+    codes = lasso(atoms, signals @ atoms.T, 1)
+    longest = np.linalg.norm(atoms, axis=1).reshape(30, 32).argmax(axis=0) * 32 + np.arange(32)
+    assert codes.any()
+    assert set(codes.nonzero()[1]) <= set(longest)

@@ -7,6 +7,10 @@ it joins them; an active atom whose coefficient reaches zero on the way leaves. 
 it may take atoms in any order, so it works on a shortlist and looks at the whole dictionary only
 a few times for each signal. Duplicate and dependent atoms need no special case.
 
+With the atoms' Gram matrix, signals are solved in turn. That matrix grows with the square of the
+dictionary, so a large one, or a few signals, go without it: signals then advance in step, and one
+product of matrices looks at the dictionary for all of them.
+
 numba does not notice when a cached function's callee in another file changes, so all are here.
 """
 
@@ -18,12 +22,14 @@ from numba import njit, uint64
 from facesr.arrays import Array
 
 SHORTLIST = 32
-# A shortlist is stale once its worst violation has fallen to this share of the first.
-STALE = 0.3
-# With no more atoms than this for each signal, the Gram matrix pays for itself.
-ATOMS_PER_SIGNAL = 128
-MAX_GRAM_BYTES = 2**30
-EPS = float(np.finfo(np.float64).eps)
+# A shortlist is stale once its worst violation has fallen to this share of the first. Without a
+# Gram matrix a new one costs more, so it is used for longer.
+STALE, STALE_IN_STEP = 0.3, 0.01
+MAX_GRAM_ATOMS = 6000  # 288 MB.
+# At most this many signals advance in step, and their states take at most this many bytes.
+IN_STEP, STATE_BYTES = 128, 2**30
+MAX_ROUNDS_PER_ATOM = 100
+EPS, SINGLE_EPS = (float(np.finfo(kind).eps) for kind in (np.float64, np.float32))
 
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
@@ -44,6 +50,7 @@ class _State(NamedTuple):
     shortlist: Array
     listed_left: Array  # The shortlist's correlations with the residual.
     across: Array  # Products of each active atom with the shortlist.
+    among: Array  # Products of the shortlist with itself, where there is no Gram matrix.
     column: Array
     share: Array
     slope: Array
@@ -54,59 +61,41 @@ def lasso(atoms: Array, correlations: Array, penalty: float, gram: Array | None 
     """Return, for each signal b, the code x that minimises ||b - x A||^2 / 2 + penalty ||x||_1.
 
     `atoms` is A, (atoms, pixels); `correlations` is b A^T, (signals, atoms), which callers often
-    have more cheaply than b. Everything is in double precision: in single, which atoms enter the
-    support would depend on their order. `gram` is A A^T, if the caller has it.
+    have more cheaply than b. Every decision is in double precision: in single, which atoms enter
+    the support would depend on their order. `gram` is A A^T, if the caller has it.
     """
     atoms = np.ascontiguousarray(atoms, dtype=np.float64)
     correlations = np.ascontiguousarray(correlations, dtype=np.float64)
-    count = len(atoms)
-    if not count:
+    if not correlations.size:
         return correlations
+    if gram is None and _gram_pays(*correlations.shape):
+        gram = atoms @ atoms.T
     if gram is None:
-        worthwhile = count <= ATOMS_PER_SIGNAL * len(correlations)
-        use_gram = worthwhile and count**2 * atoms.itemsize <= MAX_GRAM_BYTES
-        gram = atoms @ atoms.T if use_gram else np.empty((0, 0))
-    return _solve_all(atoms, gram, correlations, float(penalty))
+        return _solve_in_step(atoms, atoms.astype(np.float32), correlations, float(penalty))
+    return _solve_in_turn(gram, min(atoms.shape), correlations, float(penalty))
+
+
+def _gram_pays(signals: int, count: int) -> bool:
+    """Weigh the matrix's entries against what each signal loses without it, as measured."""
+    return count <= MAX_GRAM_ATOMS and count**2 <= signals * 16 * (count + 5000)
 
 
 @_kernel
-def _solve_all(atoms: Array, gram: Array, correlations: Array, penalty: float) -> Array:
-    count, pixels = atoms.shape
-    room = _padded(min(count, pixels) + 1)
-    state = _State(
-        np.zeros(room, np.int64),
-        np.zeros(room),
-        np.zeros(room),
-        np.zeros((room, room)),
-        np.zeros(SHORTLIST, np.int64),
-        np.zeros(SHORTLIST),
-        np.zeros((room, SHORTLIST)),
-        np.zeros(room),
-        np.zeros(room),
-        np.zeros(SHORTLIST),
-        np.arange(room),
-    )
-    codes = np.zeros_like(correlations)
-    left = np.empty(count)
-    fitted = np.empty(pixels)
-    tops = np.empty(SHORTLIST)
+def _solve_in_turn(gram: Array, rank: int, correlations: Array, penalty: float) -> Array:
+    state, codes, left = _new_state(rank), np.zeros_like(correlations), np.empty(len(gram))
     for signal, start in enumerate(correlations):
-        size, noise = 0, 0.0
-        for j in range(count):
-            noise = max(noise, 16 * EPS * abs(start[j]))
-        for _ in range(100 * room):
-            _correlate(atoms, gram, start, state, size, fitted, left)
-            # How far rounding has moved the active correlations says what is a true violation.
-            drift = 0.0
-            for i in range(size):
-                drift = max(drift, abs(left[state.active[i]] - penalty * state.signs[i]))
-            tolerance = noise + 2 * drift
-            worst = _draw_shortlist(left, tops, state) - penalty
-            if worst <= tolerance:
+        size, noise = 0, _noise(start)
+        for _ in range(MAX_ROUNDS_PER_ATOM * len(state.root)):
+            for j in range(len(left)):
+                left[j] = start[j]
+            _subtract_rows(gram, state.active, state.values, size, left)
+            _draw_shortlist(left, state)
+            slack = _slack(left, state, size, penalty, noise, STALE)
+            if slack < 0:
                 break
             for i in range(size):
-                _multiply(atoms, gram, state.active[i], state.shortlist, state.across[i])
-            size = _work_off(atoms, gram, state, size, penalty, max(tolerance, STALE * worst))
+                _look_up(gram[state.active[i]], state.shortlist, state.across[i])
+            size = _work_off(gram, rank, state, size, penalty, slack)
         else:
             raise ArithmeticError("the lasso did not converge")
         for i in range(size):
@@ -114,30 +103,133 @@ def _solve_all(atoms: Array, gram: Array, correlations: Array, penalty: float) -
     return codes
 
 
+@_kernel
+def _solve_in_step(atoms: Array, single: Array, correlations: Array, penalty: float) -> Array:
+    """`single` is the atoms in single precision, which is enough for any not near the penalty."""
+    (count, pixels), rank = atoms.shape, min(atoms.shape)
+    width = min(len(correlations), IN_STEP, STATE_BYTES // (8 * rank**2 + 1) + 1)
+    states = [_new_state(rank) for _ in range(width)]
+    codes, left, no_gram = np.zeros_like(correlations), np.empty(count), np.empty((0, 0))
+    gathered, rough = np.empty((rank + SHORTLIST, pixels)), np.empty((width, count), np.float32)
+    # The most that single precision can be wrong by, in a product with a vector of unit length.
+    doubt = (pixels + 2) * SINGLE_EPS * np.sqrt(max([_dot(atom, atom) for atom in atoms]))
+    for first in range(0, len(correlations), width):
+        starts = correlations[first : first + width]
+        noises, sizes = [_noise(start) for start in starts], np.zeros(width, np.int64)
+        # These are the negatives of the signals' approximations, x A.
+        taken, running = np.zeros((width, pixels)), np.arange(len(starts))
+        rough[:] = 0
+        for _ in range(MAX_ROUNDS_PER_ATOM * len(states[0].root)):
+            going = np.zeros(len(running), np.bool_)
+            for row, i in enumerate(running):
+                state, size, start = states[i], sizes[i], starts[i]
+                for j in range(count):
+                    left[j] = start[j] + rough[row, j]
+                _draw_from_rough(atoms, start, taken[i], left, state, penalty, doubt)
+                slack = _slack(left, state, size, penalty, noises[i], STALE_IN_STEP)
+                if slack < 0:
+                    for j in range(size):
+                        codes[first + i, state.active[j]] = state.values[j]
+                    continue
+                _multiply_shortlist(atoms, state, size, gathered)
+                sizes[i] = _work_off(no_gram, rank, state, size, penalty, slack)
+                going[row], taken[i] = True, 0
+                _subtract_rows(atoms, state.active, state.values, sizes[i], taken[i])
+            running = running[going]
+            if not len(running):
+                break
+            if len(running) == 1:  # Twice as fast as a matrix of one row.
+                np.dot(single, taken[running[0]].astype(np.float32), rough[0])
+            else:
+                np.dot(taken[running].astype(np.float32), single.T, rough[: len(running)])
+        else:
+            raise ArithmeticError("the lasso did not converge")
+    return codes
+
+
+@_kernel
+def _new_state(rank: int) -> _State:
+    room = _padded(rank + 1)
+    return _State(
+        active=np.zeros(room, np.int64),
+        values=np.zeros(room),
+        signs=np.zeros(room),
+        root=np.empty((room, room)),
+        shortlist=np.zeros(SHORTLIST, np.int64),
+        listed_left=np.zeros(SHORTLIST),
+        across=np.empty((room, SHORTLIST)),
+        among=np.empty((SHORTLIST, SHORTLIST)),
+        column=np.zeros(room),
+        share=np.zeros(room),
+        slope=np.zeros(SHORTLIST),
+        order=np.arange(room),
+    )
+
+
 @_helper
-def _correlate(
-    atoms: Array, gram: Array, start: Array, state: _State, size: int, fitted: Array, left: Array
+def _noise(start: Array) -> float:
+    """Return the rounding error to expect in correlations that start as these."""
+    top = 0.0
+    for j in range(len(start)):
+        top = max(top, abs(start[j]))
+    return 16 * EPS * top
+
+
+@_helper
+def _draw_from_rough(
+    atoms: Array,
+    start: Array,
+    taken: Array,
+    left: Array,
+    state: _State,
+    penalty: float,
+    doubt: float,
 ) -> None:
-    """Set `left` to every atom's correlation with the residual."""
-    if len(gram):
-        for j in range(len(left)):
-            left[j] = start[j]
-        _subtract_rows(gram, state.active, state.values, size, left)
-    else:
-        fitted[:] = 0
-        _subtract_rows(atoms, state.active, state.values, size, fitted)
-        for j in range(len(left)):
-            left[j] = start[j] + _dot(atoms[j], fitted)
+    """Draw a shortlist, making exact its correlations and all others that are near the penalty."""
+    margin = doubt * np.sqrt(_dot(taken, taken))
+    for j in range(len(left)):
+        if abs(abs(left[j]) - penalty) < margin:
+            left[j] = start[j] + _dot(atoms[j], taken)
+    _draw_shortlist(left, state)
+    for slot in range(SHORTLIST):
+        atom = state.shortlist[slot]
+        state.listed_left[slot] = start[atom] + _dot(atoms[atom], taken)
+
+
+@_kernel
+def _multiply_shortlist(atoms: Array, state: _State, size: int, gathered: Array) -> None:
+    """Set `among` and `across` from the atoms themselves."""
+    for i, atom in enumerate(np.concatenate((state.shortlist, state.active[:size]))):
+        for j in range(atoms.shape[1]):
+            gathered[i, j] = atoms[atom, j]
+    listed = gathered[:SHORTLIST]
+    np.dot(listed, listed.T, state.among)
+    np.dot(gathered[SHORTLIST : SHORTLIST + size], listed.T, state.across[:size])
 
 
 @_helper
-def _draw_shortlist(left: Array, tops: Array, state: _State) -> float:
-    """List the most correlated atom from each of SHORTLIST groups; return the top correlation.
+def _slack(
+    left: Array, state: _State, size: int, penalty: float, noise: float, stale: float
+) -> float:
+    """Return the violation that may remain in the shortlist, or -1 if the code is solved."""
+    # How far rounding has moved the active correlations says what is a true violation.
+    drift = worst = 0.0
+    for i in range(size):
+        drift = max(drift, abs(left[state.active[i]] - penalty * state.signs[i]))
+    for slot in range(SHORTLIST):
+        worst = max(worst, abs(state.listed_left[slot]) - penalty)
+    tolerance = noise + 2 * drift
+    return max(tolerance, stale * worst) if worst > tolerance else -1.0
+
+
+@_helper
+def _draw_shortlist(left: Array, state: _State) -> None:
+    """List the most correlated atom from each of SHORTLIST groups.
 
     That is nearly as good as the overall best, and needs no sorting.
     """
-    count, worst = len(left), 0.0
-    best = state.shortlist
+    count = len(left)
+    best, tops = state.shortlist, state.slope
     for slot in range(SHORTLIST):
         best[slot] = slot % count
         tops[slot] = abs(left[best[slot]])
@@ -147,15 +239,12 @@ def _draw_shortlist(left: Array, tops: Array, state: _State) -> float:
             value = abs(group[slot])
             best[slot] = max(best[slot], (first + slot) * (value > tops[slot]))
             tops[slot] = max(tops[slot], value)
-    for slot in range(SHORTLIST):
-        state.listed_left[slot] = left[best[slot]]
-        worst = max(worst, tops[slot])
-    return worst
+    _look_up(left, best, state.listed_left)
 
 
 @_helper
 def _work_off(
-    atoms: Array, gram: Array, state: _State, size: int, penalty: float, slack: float
+    gram: Array, rank: int, state: _State, size: int, penalty: float, slack: float
 ) -> int:
     """Activate shortlisted atoms until none exceeds the penalty by more than `slack`."""
     left, share, slope = state.listed_left, state.share, state.slope
@@ -167,7 +256,11 @@ def _work_off(
         if top - penalty <= slack:
             break
         sign, value = (1.0 if left[slot] > 0 else -1.0), 0.0
-        _multiply(atoms, gram, state.shortlist[slot], state.shortlist, state.across[size])
+        if len(gram):
+            _look_up(gram[state.shortlist[slot]], state.shortlist, state.across[size])
+        else:
+            for other in range(SHORTLIST):
+                state.across[size, other] = state.among[slot, other]
         while True:
             # The new atom is `share` of the active ones plus a part of squared length `beyond`.
             _project(state, size, slot)
@@ -175,7 +268,7 @@ def _work_off(
                 slope[other] = state.across[size, other]
             _subtract_rows(state.across, state.order, share, size, slope)
             beyond = max(slope[slot], EPS * state.across[size, slot])
-            independent = size < min(atoms.shape)
+            independent = size < rank
             step = (sign * left[slot] - penalty) / beyond if independent else 1e300
             leaver = -1
             for i in range(size):
@@ -212,7 +305,8 @@ def _project(state: _State, size: int, slot: int) -> None:
     for i in range(size):
         column[i] = state.across[i, slot]
     for i in range(0, size, 4):
-        a, b, c, d = root[i], root[i + 1], root[i + 2], root[i + 3]
+        a, b = root[i], root[min(i + 1, size - 1)]
+        c, d = root[min(i + 2, size - 1)], root[min(i + 3, size - 1)]
         width = _padded(i + 1)
         wa = wb = wc = wd = 0.0
         for j in range(width):
@@ -250,14 +344,9 @@ def _deactivate(state: _State, size: int, leaver: int) -> None:
 
 
 @_helper
-def _multiply(atoms: Array, gram: Array, atom: int, others: Array, products: Array) -> None:
-    if len(gram):
-        row = gram[atom]
-        for j in range(SHORTLIST):
-            products[j] = row[uint64(others[j])]
-    else:
-        for j in range(SHORTLIST):
-            products[j] = _dot(atoms[atom], atoms[others[j]])
+def _look_up(values: Array, shortlist: Array, found: Array) -> None:
+    for j in range(SHORTLIST):
+        found[j] = values[uint64(shortlist[j])]
 
 
 @_helper
