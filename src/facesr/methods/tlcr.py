@@ -1,7 +1,7 @@
 from itertools import product
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numba import njit
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays
@@ -58,7 +58,8 @@ class TLcR(PatchMethod):
 
     def _search(self, arrays: Arrays, smooth: Array, box: Box) -> tuple[Array, Array]:
         """Return each probe's k nearest candidates and their distances, which no round changes."""
-        atoms, probes = _features(arrays["smooth"], box, self.reach), _features(smooth, box, 0)
+        atoms = _Candidates(box, smooth.shape[1:], self.reach).features(arrays["smooth"])
+        probes = _Candidates(box, smooth.shape[1:], reach=0).features(smooth)
         nearest, distances = [], []
         for some in np.array_split(probes, len(probes) * len(atoms) // PAIRS + 1):
             everything = squared_distances(some, atoms)
@@ -76,22 +77,24 @@ class TLcR(PatchMethod):
         distances: Array,
     ) -> Array:
         """Return what interpolation missed. `own` gives each probe a face that only it sees."""
-        probes = _features(smooth, box, 0)
+        probes = _Candidates(box, smooth.shape[1:], reach=0).features(smooth)
+        around = _Candidates(box, smooth.shape[1:], self.reach)
+        # Only the candidates in use are cut, which for a few probes is a small share of them.
+        used, places = np.unique(nearest, return_inverse=True)
+        atoms = around.features(arrays["smooth"], used)
+        missed = around.patches(arrays["missed"], used)
         if own:
-            mine = _features(own["smooth"], box, self.reach).reshape(
-                len(probes), -1, probes.shape[1]
-            )
-            first = len(arrays["smooth"]) * mine.shape[1]
-            places = first + np.arange(mine[..., 0].size).reshape(mine.shape[:2])
-            distances = np.hstack([distances, np.sum((mine - probes[:, None]) ** 2, axis=2)])
+            mine = around.features(own["smooth"])
+            apart = mine.reshape(len(probes), -1, probes.shape[1]) - probes[:, None]
+            own_places = len(atoms) + np.arange(len(mine)).reshape(len(probes), -1)
+            distances = np.hstack([distances, np.sum(apart**2, axis=2)])
             kept = smallest(distances, self.k)
-            nearest = np.take_along_axis(np.hstack([nearest, places]), kept, axis=1)
+            places = np.take_along_axis(np.hstack([places, own_places]), kept, axis=1)
             distances = np.take_along_axis(distances, kept, axis=1)
-        sets = [arrays, own] if own else [arrays]
-        atoms = np.vstack([_features(each["smooth"], box, self.reach) for each in sets])
-        missed = np.vstack([_candidates(each["missed"], box, self.reach)[0] for each in sets])
-        weights = embedding_weights(atoms, probes, nearest, self.ridge, self.locality * distances)
-        return combine(missed, nearest, weights)
+            atoms = np.vstack([atoms, mine])
+            missed = np.vstack([missed, around.patches(own["missed"])])
+        weights = embedding_weights(atoms, probes, places, self.ridge, self.locality * distances)
+        return combine(missed, places, weights)
 
 
 class TLcRRL(TLcR):
@@ -102,26 +105,50 @@ class TLcRRL(TLcR):
     rounds: int = Field(5, ge=0, le=50, description="of reproducing learning")
 
 
-def _candidates(faces: Array, box: Box, reach: int) -> tuple[Array, Array]:
-    """Return the patches around `box` that lie inside, face by face, and one face's shifts."""
-    steps = range(-(reach // STEP) * STEP, reach + 1, STEP)
-    down, right = (
-        [step for step in steps if span.start + step >= 0 and span.stop + step <= length]
-        for span, length in zip(box, faces.shape[1:], strict=True)
-    )
-    rows, columns = (
-        slice(span.start + inside[0], span.stop + inside[-1])
-        for span, inside in zip(box, (down, right), strict=True)
-    )
-    size = [span.stop - span.start for span in box]
-    patches = sliding_window_view(faces[:, rows, columns], size, (1, 2))[:, ::STEP, ::STEP]
-    return patches.reshape(-1, size[0] * size[1]), np.array(list(product(down, right)))
+class _Candidates:
+    """The patches at and around a box that lie inside a face, numbered face by face."""
+
+    def __init__(self, box: Box, shape: tuple[int, ...], reach: int) -> None:
+        steps = range(-(reach // STEP) * STEP, reach + 1, STEP)
+        down, right = (
+            [step for step in steps if span.start + step >= 0 and span.stop + step <= length]
+            for span, length in zip(box, shape, strict=True)
+        )
+        self.shifts = np.array(list(product(down, right)))
+        self.corners = self.shifts + np.array([span.start for span in box])
+        self.height, self.width = (span.stop - span.start for span in box)
+
+    def patches(self, faces: Array, chosen: Array | None = None) -> Array:
+        """Return the `chosen` candidates, or all, as rows."""
+        return self._rows(faces, chosen, as_features=False)
+
+    def features(self, faces: Array, chosen: Array | None = None) -> Array:
+        """The same less their means, each followed by the size of its shift along each axis."""
+        return self._rows(faces, chosen, as_features=True)
+
+    def _rows(self, faces: Array, chosen: Array | None, as_features: bool) -> Array:
+        chosen = np.arange(len(faces) * len(self.shifts)) if chosen is None else chosen
+        rows = np.empty((len(chosen), self.height * self.width + 2 * as_features))
+        faces = np.require(faces, np.float64, ["C", "W"])
+        _cut(faces, chosen, self.corners, self.height, self.width, as_features, rows)
+        if as_features:
+            rows[:, -2:] = SHIFT_WEIGHT * np.abs(self.shifts)[chosen % len(self.shifts)]
+        return rows
 
 
-def _features(faces: Array, box: Box, reach: int) -> Array:
-    """Return each candidate less its mean, followed by the size of its shift along each axis."""
-    patches, shifts = _candidates(faces, box, reach)
-    features = np.empty((len(patches), patches.shape[1] + 2))
-    np.subtract(patches, patches.mean(axis=1, keepdims=True, dtype=float), out=features[:, :-2])
-    features[:, -2:] = np.tile(SHIFT_WEIGHT * np.abs(shifts), (len(faces), 1))
-    return features
+@njit(cache=True, nogil=True, fastmath={"reassoc"})
+def _cut(
+    faces: Array, chosen: Array, corners: Array, height: int, width: int, centre: bool, rows: Array
+) -> None:
+    for i, candidate in enumerate(chosen):
+        face, corner = divmod(candidate, len(corners))
+        top, left, row, total = corners[corner, 0], corners[corner, 1], rows[i], 0.0
+        for y in range(height):
+            source, target = faces[face, top + y, left:], row[y * width :]
+            for x in range(width):
+                target[x] = source[x]
+                total += source[x]
+        if centre:
+            mean = total / (height * width)
+            for p in range(height * width):
+                row[p] -= mean
