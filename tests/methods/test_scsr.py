@@ -40,7 +40,7 @@ def test_coding_learns_to_correct_an_estimate_that_is_not_bicubic(train, probes)
 
     task = Task(degradation=Degradation(2), shape=train.shape[1:])
     dictionary = QUICK.learn(negative(train), train.astype(float), task)
-    sharpened = QUICK.sharpen(dictionary, negative(probes[0]), task)
+    sharpened = QUICK.sharpen(dictionary, negative(probes[0])[None], task)[0]
     slopes = (np.diff(face, 2).ravel() for face in (sharpened, probes[0].astype(float)))
     assert np.corrcoef(*slopes)[0, 1] > 0.3  # The estimate itself has -1.
 

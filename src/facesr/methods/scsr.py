@@ -52,17 +52,20 @@ class PatchCoding(Method):
         high, features = np.hsplit(atoms, [len(grid.offsets)])
         return {"high_atoms": high.copy(), "feature_atoms": unit_length(features)}
 
-    def sharpen(self, dictionary: Arrays, estimate: Array, task: Task) -> Array:
-        """Return one (H, W) estimate with every patch rebuilt from its code."""
+    def sharpen(self, dictionary: Arrays, estimates: Array, task: Task) -> Array:
+        """Return (n, H, W) estimates with every patch rebuilt from its code."""
         grid = self._patches(task, stride=math.ceil(self.stride * task.degradation.scale))
-        atoms, derivatives = dictionary["feature_atoms"], _derivatives(estimate)
-        patches, size = grid.cut(estimate), _batch_size(grid)
-        for first in range(0, len(grid), size):
-            batch = slice(first, first + size)
-            features = unit_length(grid.cut(derivatives, batch), shortest=1)
-            detail = lasso(atoms, features @ atoms.T, self.sparsity) @ dictionary["high_atoms"]
-            patches[batch] = self._with_detail(patches[batch], detail)
-        return grid.average(patches)
+        atoms, size = dictionary["feature_atoms"], _batch_size(grid)
+        gram, faces = atoms @ atoms.T, np.empty(estimates.shape)
+        for face, estimate in zip(faces, estimates, strict=True):
+            patches, derivatives = grid.cut(estimate), _derivatives(estimate)
+            for first in range(0, len(grid), size):
+                batch = slice(first, first + size)
+                features = unit_length(grid.cut(derivatives, batch), shortest=1)
+                codes = lasso(atoms, features @ atoms.T, self.sparsity, gram)
+                patches[batch] = self._with_detail(patches[batch], codes @ dictionary["high_atoms"])
+            face[:] = grid.average(patches)
+        return faces
 
     def _with_detail(self, patches: Array, detail: Array) -> Array:
         """Give `detail` the patches' brightness and contrast. Where it is zero, keep the patch."""
@@ -89,9 +92,7 @@ class ScSR(PatchCoding):
         return self.learn(task.enlarge(training.low), training.high, task)
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        faces = task.enlarge(low)
-        for face in faces:
-            face[:] = self.sharpen(arrays, face, task)
+        faces = self.sharpen(arrays, task.enlarge(low), task)
         return back_project(faces, low, task, self.back_projections)
 
 

@@ -43,9 +43,7 @@ class Yang(PatchCoding):
         return self.learn(estimates, unseen.high, task) | self.factorise(training.high, task)
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        faces = self.smooth_faces(arrays, low, task)
-        for face in faces:
-            face[:] = self.sharpen(arrays, face, task)
+        faces = self.sharpen(arrays, self.smooth_faces(arrays, low, task), task)
         return back_project(faces, low, task, self.back_projections)
 
     def factorise(self, faces: Array, task: Task) -> Arrays:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_array
 
-from facesr.arrays import Array
+from facesr.arrays import Array, unit_length
+from facesr.solvers.descent import sweep_rows
 from facesr.solvers.lasso import lasso
 
 # Batch t discounts the past by (1 - 1/t) to this power, since old codes came from worse atoms.
@@ -26,12 +27,5 @@ def learn_dictionary(atoms: Array, batches: Iterable[Array], penalty: float) -> 
         kept = (seen / (seen + 1)) ** FORGETTING
         code_products = kept * code_products + (codes.T @ codes).toarray()
         signal_products = kept * signal_products + codes.T @ signals
-        _refit(atoms, code_products, signal_products)
+        sweep_rows(atoms, code_products, signal_products, lambda row: unit_length(row, shortest=1))
     return atoms
-
-
-def _refit(atoms: Array, code_products: Array, signal_products: Array) -> None:
-    """Move each atom that is in use to its best place, given the codes and the other atoms."""
-    for i in np.flatnonzero(code_products.diagonal() > 1e-12):
-        atoms[i] += (signal_products[i] - code_products[i] @ atoms) / code_products[i, i]
-        atoms[i] /= max(np.linalg.norm(atoms[i]), 1)

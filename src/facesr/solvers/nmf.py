@@ -5,10 +5,10 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 
 from facesr.arrays import Array
+from facesr.solvers.descent import sweep_rows
 
 # The mixes are learnt from a sample of this many columns, and the whole parts from the mixes.
 COLUMNS = 4096
-BLOCK = 16
 LAST_SWEEPS = 30
 
 
@@ -40,13 +40,7 @@ def non_negative_codes(gram: Array, correlations: Array) -> Array:
 
 
 def _descend(factor: Array, other: Array, target: Array, sweeps: int) -> None:
-    """Move each row of `factor` in turn to its best place for target = other^T factor."""
+    """Improve the non-negative `factor` of target = other^T factor."""
     gram, cross = other @ other.T, other @ target
     for _ in range(sweeps):
-        # Rows go in blocks, so that most of the work is products of matrices.
-        for first in range(0, len(factor), BLOCK):
-            block = slice(first, first + BLOCK)
-            rows, inner = factor[block], gram[block, block]
-            left = cross[block] - gram[block] @ factor + inner @ rows
-            for i in np.flatnonzero(inner.diagonal() > 1e-12):
-                rows[i] = np.maximum(rows[i] + (left[i] - inner[i] @ rows) / inner[i, i], 0)
+        sweep_rows(factor, gram, cross, lambda row: np.maximum(row, 0))
