@@ -140,11 +140,12 @@ def test_tlcr_with_reproducing_learning(train, probes):
     )
 
 
-def test_a_later_layer_of_line_learns_from_what_the_others_make_of_each_face(train):
+def test_a_later_layer_of_line_learns_from_what_the_others_make_of_each_face(train, monkeypatch):
+    monkeypatch.setattr("facesr.methods.line.CHUNK", 16)
     faces, settings = train[::7, :20, :32], {"k": 20, "patch_size": 3, "overlap": 1}
     two_layers = facesr.fit("line", faces, SHRINK, layers=2, **settings)
-    from_others = facesr.fit("line", faces[1:], SHRINK, **settings).upscale(SHRINK(faces[:1]))
-    assert_allclose(two_layers.arrays["input_1"][:1].clip(0, 255), from_others, atol=1e-6)
+    from_others = facesr.fit("line", faces[:-1], SHRINK, **settings).upscale(SHRINK(faces[-1:]))
+    assert_allclose(two_layers.arrays["input_1"][-1:].clip(0, 255), from_others, atol=1e-6)
     assert np.abs(two_layers.upscale(SHRINK(faces[:1])) - faces[:1]).mean() < 5
 
 

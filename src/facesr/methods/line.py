@@ -7,6 +7,9 @@ from facesr.methods.task import Pairs, Task
 from facesr.solvers.neighbours import embedding_weights, smallest, squared_distances
 from facesr.solvers.ridge import combine
 
+# Training faces go through a layer this many at a time, since each is compared with all.
+CHUNK = 1024
+
 
 class LINE(PatchMethod):
     """Locality-constrained iterative neighbour embedding (Jiang, Hu, Wang and Han, 2014).
@@ -30,7 +33,10 @@ class LINE(PatchMethod):
         arrays = {"high": training.high.astype(np.float32), "input_0": training.low}
         for layer in range(self.layers - 1):
             inputs = arrays[f"input_{layer}"]
-            arrays[f"input_{layer + 1}"] = self._layer(arrays, layer, inputs, task, leave_out=True)
+            chunks = np.split(np.arange(len(inputs)), range(CHUNK, len(inputs), CHUNK))
+            arrays[f"input_{layer + 1}"] = np.vstack(
+                [self._layer(arrays, layer, inputs[own], task, own) for own in chunks]
+            )
         return arrays
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
@@ -40,8 +46,9 @@ class LINE(PatchMethod):
         return faces
 
     def _layer(
-        self, arrays: Arrays, layer: int, inputs: Array, task: Task, leave_out: bool = False
+        self, arrays: Arrays, layer: int, inputs: Array, task: Task, own: Array | None = None
     ) -> Array:
+        """`own` numbers the training face that each input is, and that it may not use."""
         grid, start = self.grid(task), inputs if layer else task.enlarge(inputs)
         patches = (
             self._refine(
@@ -50,7 +57,7 @@ class LINE(PatchMethod):
                 grid.cut(inputs, window.high if layer else window.low),
                 grid.cut(start, window.high),
                 self.later_locality if layer else self.locality,
-                leave_out,
+                own,
             )
             for window in grid.windows
         )
@@ -63,13 +70,13 @@ class LINE(PatchMethod):
         probes: Array,
         estimates: Array,
         locality: float,
-        leave_out: bool,
+        own: Array | None,
     ) -> Array:
-        k = min(self.k, len(atoms) - leave_out)
+        k = min(self.k, len(atoms) - (own is not None))
         for _ in range(self.iterations if k else 0):
             distances = squared_distances(estimates, high)
-            if leave_out:
-                np.fill_diagonal(distances, np.inf)
+            if own is not None:
+                distances[np.arange(len(own)), own] = np.inf
             nearest = smallest(distances, k)
             penalties = locality * np.take_along_axis(distances, nearest, axis=1)
             weights = embedding_weights(atoms, probes, nearest, self.ridge, penalties)

@@ -27,7 +27,8 @@ class Standardised:
     @classmethod
     def of(cls, position: Position) -> "Standardised":
         mean, deviation = _moments(position.low)
-        low, high = (position.low - mean) / deviation, (position.high - mean) / deviation
+        low, high = (position.low - mean) / deviation, position.high - mean
+        high /= deviation
         mean, deviation = _moments(position.probes)
         return cls(low, high, (position.probes - mean) / deviation, mean, deviation)
 
