@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from geometries import AWKWARD
 from numpy.testing import assert_allclose
 
 import facesr
@@ -64,15 +65,7 @@ def test_a_saved_model_gives_the_same_faces(name, fitted, probes, tmp_path):
 
 
 @each_method
-@pytest.mark.parametrize(
-    ("shape", "shrink"),
-    [
-        ((41, 29), Degradation("40/15")),
-        ((7, 31), Degradation(8)),
-        ((33, 20), Degradation(4, kernel="pyramid")),
-        ((13, 12), Degradation(1.3, kernel="box")),
-    ],
-)
+@pytest.mark.parametrize(("shape", "shrink"), AWKWARD)
 def test_any_shape_and_scale(name, shape, shrink, train):
     faces = train[::7, 20 : 20 + shape[0], 20 : 20 + shape[1]]
     large = fit(name, faces, shrink).upscale(shrink(faces[:2]))

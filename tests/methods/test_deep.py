@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from geometries import AWKWARD
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
@@ -105,16 +106,7 @@ def test_a_saved_model_gives_the_same_faces_with_no_vgg(
 
 
 @each_method
-@pytest.mark.parametrize(
-    ("shape", "shrink"),
-    [
-        ((41, 29), Degradation("40/15")),
-        ((7, 31), Degradation(8)),
-        ((33, 20), Degradation(4, kernel="pyramid")),
-        ((13, 12), Degradation(1.3, kernel="box")),
-        ((3, 2), Degradation(6)),
-    ],
-)
+@pytest.mark.parametrize(("shape", "shrink"), [*AWKWARD, ((3, 2), Degradation(6))])
 def test_any_shape_and_scale(name, shape, shrink, fit, train):
     faces = train[::7, 20 : 20 + shape[0], 20 : 20 + shape[1]]
     model = fit(name, faces, shrink, steps=12)
