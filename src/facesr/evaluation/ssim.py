@@ -24,12 +24,12 @@ def ssim(faces: Array, originals: Array, region: Array | None = None) -> Array:
         inside = _window_means(~region[None], np.empty((2, region.size), np.float32)) == 0
     counted, size = inside.ravel().astype(np.float32), 1 + PIXELS_AT_A_TIME // (height * width)
     pairs = zip(in_chunks(faces, size), in_chunks(originals, size), strict=True)
-    sums = np.concatenate([_quarters(x, y, counted).sum(axis=1) for x, y in pairs])
+    sums = np.concatenate([np.vecdot(_quarters(x, y), counted) for x, y in pairs])
     return 4 * sums.astype(float) / inside.sum()
 
 
-def _quarters(x: Array, y: Array, counted: Array) -> Array:
-    """Return a quarter of the (faces, windows) similarities, or zero where not `counted`.
+def _quarters(x: Array, y: Array) -> Array:
+    """Return a quarter of each of the (faces, windows) similarities.
 
     With s = x + y and d = x - y, each of SSIM's two factors is 1 - 2D / (S + D + 2c), where
     S and D are the squared means of s and d, or their variances. D is small and precise, so
@@ -50,10 +50,7 @@ def _quarters(x: Array, y: Array, counted: Array) -> Array:
         of_sum += 2 * stabiliser
         of_difference /= of_sum
         of_difference -= 0.5
-    product = moments[0, 1]
-    product *= moments[1, 1]
-    product *= counted
-    return product
+    return np.multiply(moments[0, 1], moments[1, 1], out=moments[0, 1])
 
 
 def _window_means(planes: Array, scratch: Array) -> Array:
