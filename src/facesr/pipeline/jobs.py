@@ -18,6 +18,15 @@ class Size(NamedTuple):
     planes: int = 1  # 3 if they may be in colour.
     folds: int = 1
 
+    @property
+    def total(self) -> int:
+        """The pixels of all the faces."""
+        return self.faces * self.pixels
+
+    @property
+    def bytes(self) -> int:
+        return self.total * self.planes
+
 
 @dataclass(frozen=True, eq=False)
 class Job:

@@ -16,7 +16,7 @@ def orders(jobs: Jobs) -> dict[str, Order]:
     after = dict.fromkeys(jobs.values(), 0.0)
     found = {}
     for job in reversed(jobs.values()):
-        seconds, megabytes = estimate(job)
+        seconds, memory = estimate(job)
         chain = seconds + after[job]
         for parent in job.builds_on():
             after[parent] = max(after[parent], chain)
@@ -26,7 +26,7 @@ def orders(jobs: Jobs) -> dict[str, Order]:
             inputs={part: _names(parent) for part, parent in job.parents.items()},
             task={key: getattr(job, key) for key in ("version", "modules", "code", "settings")},
             minutes=math.ceil(TIME_MARGIN * seconds / 60) + SPARE_MINUTES,
-            megabytes=100 * math.ceil((MEMORY_MARGIN * megabytes + SPARE_MEGABYTES) / 100),
+            megabytes=100 * math.ceil((MEMORY_MARGIN * memory / 1e6 + SPARE_MEGABYTES) / 100),
             priority=math.ceil(chain),
         )
     return dict(reversed(found.items()))

@@ -1,0 +1,12 @@
+# snakemake --workflow-profile slurm. docs/clusters.md explains it.
+executor: slurm
+jobs: 200
+retries: 2  # Each attempt has twice the memory and time of the last.
+latency-wait: 60  # For a network's file system to show another node's files.
+slurm-init-seconds-before-status-checks: 10  # Most jobs take seconds.
+
+# As in profiles/default, which this takes the place of.
+scheduler: greedy
+rerun-triggers: [mtime, params, input]
+rerun-incomplete: true
+nolock: true
