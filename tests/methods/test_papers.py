@@ -104,7 +104,8 @@ def test_lcr(eye):
     assert_gives("lcr", eye, affine_weights(x, low, 1e-6, 0.04 * distances) @ high)
 
 
-def test_tlcr_with_reproducing_learning(train, probes):
+def test_tlcr_with_reproducing_learning(train, probes, monkeypatch):
+    monkeypatch.setattr("facesr.methods.tlcr.CHUNK", 50)
     faces, low = list(train[:25, :20, :16].astype(float)), SHRINK(probes[:1, :20, :16])
     smooth = SHRINK.enlarge(low, (20, 16))[0]
 

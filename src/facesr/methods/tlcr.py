@@ -13,8 +13,8 @@ from facesr.solvers.ridge import combine
 
 # Candidates lie on a grid of this step, and each pixel of their shift counts as this much contrast.
 STEP, SHIFT_WEIGHT = 2, 10
-# Distances are held for about this many pairs of probe and candidate at a time.
-PAIRS = 2**22
+# The search cuts this many candidates at a time, which bounds its memory.
+CHUNK = 4096
 
 
 class TLcR(PatchMethod):
@@ -58,14 +58,22 @@ class TLcR(PatchMethod):
 
     def _search(self, arrays: Arrays, smooth: Array, box: Box) -> tuple[Array, Array]:
         """Return each probe's k nearest candidates and their distances, which no round changes."""
-        atoms = _Candidates(box, smooth.shape[1:], self.reach).features(arrays["smooth"])
         probes = _Candidates(box, smooth.shape[1:], reach=0).features(smooth)
-        nearest, distances = [], []
-        for some in np.array_split(probes, len(probes) * len(atoms) // PAIRS + 1):
-            everything = squared_distances(some, atoms)
-            nearest.append(smallest(everything, self.k).copy())
-            distances.append(np.take_along_axis(everything, nearest[-1], axis=1))
-        return np.vstack(nearest), np.vstack(distances)
+        around = _Candidates(box, smooth.shape[1:], self.reach)
+        count = len(arrays["smooth"]) * len(around.shifts)
+        best = np.empty((len(probes), 0), int), np.empty((len(probes), 0))
+        for some in np.split(np.arange(count), range(CHUNK, count, CHUNK)):
+            distances = squared_distances(probes, around.features(arrays["smooth"], some))
+            best = self._merge(*best, np.broadcast_to(some, distances.shape), distances)
+        return best
+
+    def _merge(
+        self, nearest: Array, distances: Array, others: Array, other_distances: Array
+    ) -> tuple[Array, Array]:
+        """Return the k nearest of two sets of candidates, and their distances."""
+        nearest, distances = np.hstack([nearest, others]), np.hstack([distances, other_distances])
+        kept = smallest(distances, self.k)
+        return np.take_along_axis(nearest, kept, 1), np.take_along_axis(distances, kept, 1)
 
     def _missed(
         self,
@@ -87,10 +95,7 @@ class TLcR(PatchMethod):
             mine = around.features(own["smooth"])
             apart = mine.reshape(len(probes), -1, probes.shape[1]) - probes[:, None]
             own_places = len(atoms) + np.arange(len(mine)).reshape(len(probes), -1)
-            distances = np.hstack([distances, np.sum(apart**2, axis=2)])
-            kept = smallest(distances, self.k)
-            places = np.take_along_axis(np.hstack([places, own_places]), kept, axis=1)
-            distances = np.take_along_axis(distances, kept, axis=1)
+            places, distances = self._merge(places, distances, own_places, np.sum(apart**2, axis=2))
             atoms = np.vstack([atoms, mine])
             missed = np.vstack([missed, around.patches(own["missed"])])
         weights = embedding_weights(atoms, probes, places, self.ridge, self.locality * distances)
