@@ -4,18 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from facesr.arrays import Array
+from facesr.arrays import Array, in_chunks
 
 CHUNK = 256
 # Methods and recognisers prepare their dictionary or gallery at each call, so they get more.
 METHOD_CHUNK = 1024
 
 
-def chunks(faces: Array, size: int = CHUNK) -> list[Array]:
-    """Split faces, or their numbers."""
-    return [faces[first : first + size] for first in range(0, len(faces), size)]
-
-
-def in_chunks(function: Callable[[Array], Array], faces: Array, size: int = CHUNK) -> Array:
+def chunkwise(function: Callable[[Array], Array], faces: Array, size: int = CHUNK) -> Array:
     """Return `function(faces)`, for a function that treats each face by itself."""
-    return np.concatenate([function(chunk) for chunk in chunks(faces, size)])
+    return np.concatenate([function(chunk) for chunk in in_chunks(faces, size)])

@@ -6,10 +6,10 @@ from zlib import crc32
 
 import numpy as np
 
-from facesr.arrays import Array
+from facesr.arrays import Array, in_chunks
 from facesr.faces import FaceSet
 from facesr.methods.model import Model, load
-from facesr.pipeline.chunks import METHOD_CHUNK, chunks
+from facesr.pipeline.chunks import METHOD_CHUNK
 
 
 def model_file(models: Path, fold: int) -> Path:
@@ -27,7 +27,7 @@ def models_by_fold(models: Path, folds: Array) -> Iterator[tuple[Model, Array]]:
 def models_by_chunk(models: Path, folds: Array) -> Iterator[tuple[Model, Array]]:
     """The same, with each model once for each chunk of its probes."""
     for model, own in models_by_fold(models, folds):
-        yield from ((model, chunk) for chunk in chunks(own, METHOD_CHUNK))
+        yield from ((model, chunk) for chunk in in_chunks(own, METHOD_CHUNK))
 
 
 def members(faces: FaceSet, fold: int, count: int | None = None) -> slice | Array:

@@ -8,7 +8,7 @@ import numpy as np
 from facesr.arrays import Array
 from facesr.evaluation import RECOGNISERS
 from facesr.faces import FaceSet
-from facesr.pipeline.chunks import METHOD_CHUNK, in_chunks
+from facesr.pipeline.chunks import METHOD_CHUNK, chunkwise
 from facesr.storage import load_archive
 
 
@@ -22,4 +22,4 @@ def look_up(
     def distances(faces: Array) -> Array:
         return matcher.distances(matcher.describe(arrays, faces, probes=True), gallery)
 
-    return in_chunks(distances, probes.cut_out, METHOD_CHUNK), np.array(header["subjects"])
+    return chunkwise(distances, probes.cut_out, METHOD_CHUNK), np.array(header["subjects"])

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from facesr.arrays import in_chunks
 from facesr.faces import FaceSet
 from facesr.imaging.colour import luma
 from facesr.methods import METHODS
 from facesr.methods.task import Pairs
-from facesr.pipeline.chunks import METHOD_CHUNK, chunks
+from facesr.pipeline.chunks import METHOD_CHUNK
 from facesr.pipeline.folds import members, models_by_fold
 from facesr.storage import write_columns
 
@@ -32,7 +33,7 @@ def run(
         model = replace(fitted, method=METHODS.create(fitted.name, **settings)).calibrated(
             Pairs(known.images, small.images)[some], mask=probes.hidden, region=large.region
         )
-        for chunk in chunks(own, METHOD_CHUNK):
+        for chunk in in_chunks(own, METHOD_CHUNK):
             faces, widths = model.upscale_with_uncertainty(probes.images[chunk], probes.hidden)
             errors[chunk] = off = np.abs(luma(faces) - luma(large.images[chunk]))[:, inside]
             widths = widths[:, inside]

@@ -7,7 +7,7 @@ import numpy as np
 from facesr.faces import FaceSet
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.occlusion import Occlusion, occlusion_mask
-from facesr.pipeline.chunks import in_chunks
+from facesr.pipeline.chunks import chunkwise
 
 
 def run(
@@ -25,7 +25,7 @@ def run(
     given.images[:, covered] = 0
     if (small := given.small) is None:
         kind = np.uint8 if shrink.rounded else np.float64
-        small = in_chunks(lambda large: shrink(large).astype(kind), given.images)
+        small = chunkwise(lambda large: shrink(large).astype(kind), given.images)
     replace(
         given.showing(small),
         landmarks=None if given.landmarks is None else shrink.to_small(given.landmarks),

@@ -7,7 +7,7 @@ from facesr.evaluation import RECOGNISERS
 from facesr.evaluation.recogniser import Examples
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS
-from facesr.pipeline.chunks import METHOD_CHUNK, in_chunks
+from facesr.pipeline.chunks import METHOD_CHUNK, chunkwise
 from facesr.storage import save_archive
 
 
@@ -27,11 +27,11 @@ def run(
         others, enlarged = FaceSet.load(examples), None
         if degradation:
             task = CONVENTIONS.create(conventions, degradation=degradation, shape=others.shape)
-            smooth = in_chunks(
+            smooth = chunkwise(
                 lambda faces: to_bytes(task.interpolate(task.degradation(faces))), others.images
             )
             enlarged = others.showing(smooth).cut_out
         arrays = matcher.fit(Examples(others.cut_out, others.subjects, enlarged))
     describe = partial(matcher.describe, arrays, probes=False)
-    features = in_chunks(describe, known.cut_out, METHOD_CHUNK)
+    features = chunkwise(describe, known.cut_out, METHOD_CHUNK)
     save_archive(enrolled, {"subjects": known.subjects.tolist()}, arrays | {"gallery": features})

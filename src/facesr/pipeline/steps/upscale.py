@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from facesr.arrays import Array, Arrays, to_bytes
+from facesr.arrays import Array, Arrays, in_chunks, to_bytes
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.model import Model
-from facesr.pipeline.chunks import METHOD_CHUNK, chunks
+from facesr.pipeline.chunks import METHOD_CHUNK
 from facesr.pipeline.folds import models_by_chunk
 
 
@@ -29,7 +29,7 @@ def run(
     if models:
         parts = ((model.arrays, own) for model, own in models_by_chunk(models, probes.folds))
     else:
-        parts = (({}, own) for own in chunks(np.arange(len(probes)), METHOD_CHUNK))
+        parts = (({}, own) for own in in_chunks(np.arange(len(probes)), METHOD_CHUNK))
     large = np.empty((len(probes), *probes.shape, *probes.images.shape[3:]), np.uint8)
     seconds = 0.0
     for arrays, own in parts:
