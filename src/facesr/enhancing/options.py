@@ -7,7 +7,7 @@ from pydantic import Field
 from facesr.imaging.degradation import Scale
 from facesr.settings import Settings
 
-# The best on LFW's validation photographs; see benchmarks/enhance.py.
+# The best on LFW's validation photographs; see benchmarks/gains.py.
 DEFAULT_METHOD, DEFAULT_SETTINGS = "eigen_patches", {"overlap": 3}
 
 

@@ -1,21 +1,27 @@
 """Score `facesr enhance` against bicubic, on whole LFW photographs that were shrunk and saved.
 
-python benchmarks/enhance.py --role validation_probe --count 30 --set overlap=2    to choose
-python benchmarks/enhance.py --conditions clean jpeg                               to report
+python -m benchmarks.gains --role validation_probe --count 30 --set overlap=2    to choose
+python -m benchmarks.gains --conditions clean jpeg                               to report
 """
 
 import argparse
 import time
 from io import BytesIO
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from PIL import Image
 from skimage.draw import polygon2mask
 from skimage.morphology import convex_hull_image
 
+from benchmarks.clock import duration
+from benchmarks.tables import table
+from facesr.arrays import Array
 from facesr.datasets import DATASETS
+from facesr.datasets.base import Picture
 from facesr.enhancing.enhancement import Enhancer
 from facesr.enhancing.options import Options
 from facesr.enhancing.points import Points
@@ -23,8 +29,9 @@ from facesr.imaging.colour import luma
 from facesr.imaging.landmarks import anchors
 from facesr.pipeline.data import data_folder
 
+LFW = DATASETS.create("lfw")
 # In all but the first, each of the three points is half a pixel off.
-CONDITIONS = {
+CONDITIONS: dict[str, dict[str, Any]] = {
     "clean": {},
     "jpeg": {"codec": "JPEG", "quality": 50},
     "jpeg_as_png": {"codec": "JPEG", "quality": 50, "then_png": True},
@@ -36,8 +43,16 @@ CONDITIONS = {
 
 
 def save_small(
-    truth, scale, path, random, codec="PNG", quality=0, then_png=False, noise=0, box=False
-):
+    truth: Array,
+    scale: int,
+    path: Path,
+    random: np.random.Generator,
+    codec: str = "PNG",
+    quality: int = 0,
+    then_png: bool = False,
+    noise: float = 0,
+    box: bool = False,
+) -> None:
     kernel = Image.Resampling.BOX if box else Image.Resampling.BICUBIC
     small = np.asarray(Image.fromarray(truth).resize((len(truth) // scale,) * 2, kernel))
     small = small + random.normal(0, noise, (*small.shape[:2], 1))
@@ -46,8 +61,12 @@ def save_small(
         Image.open(BytesIO(path.read_bytes())).save(path, "PNG")
 
 
-def measure(enhancer, photograph, landmarks, condition, path, random):
+def measure(
+    enhancer: Enhancer, picture: Picture, condition: str, path: Path, seed: int
+) -> tuple[float, ...]:
     """Return the eye distance, the PSNR of bicubic and of the result, and the map's coverage."""
+    photograph, random = LFW.read(picture), np.random.default_rng(seed)
+    landmarks = LFW.landmarks(picture, photograph)
     scale, settings = round(enhancer.options.scale), dict(CONDITIONS[condition])
     side = len(photograph) // scale * scale
     truth = (photograph[:side, :side] * settings.pop("contrast", 1.0)).round().astype(np.uint8)
@@ -66,7 +85,27 @@ def measure(enhancer, photograph, landmarks, condition, path, random):
     return distance, *10 * np.log10(255**2 / np.mean(errors**2, axis=1)), covered
 
 
-def main():
+def row(enhancer: Enhancer, pictures: dict[int, Picture], condition: str) -> dict[str, str]:
+    """Each picture's number seeds its noise and its misplaced points."""
+    with TemporaryDirectory() as folder:
+        path, start = Path(folder, "small"), time.process_time()
+        scores = [measure(enhancer, picture, condition, path, i) for i, picture in pictures.items()]
+    seconds = (time.process_time() - start) / len(pictures)
+    distance, bicubic, result, covered = np.transpose(scores)
+    gains = result - bicubic
+    return {
+        "Input": condition,
+        "Eyes, px": f"{distance.mean():.1f}",
+        "Bicubic, dB": f"{bicubic.mean():.2f}",
+        "Result, dB": f"{result.mean():.2f}",
+        "Gain": f"{gains.mean():+.2f} ± {1.96 * gains.std(ddof=1) / len(gains) ** 0.5:.2f}",
+        "Better": f"{np.mean(gains > 0):.0%}",
+        "Worst": f"{gains.min():+.2f}",
+        "A face": duration(seconds),
+    } | ({"Covered": f"{covered.mean():.1%}"} if enhancer.options.uncertainty else {})
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--role", default="probe")
     parser.add_argument("--count", type=int, default=200)
@@ -77,39 +116,16 @@ def main():
     parser.add_argument("--set", nargs="+", default=[], metavar="SETTING=VALUE")
     parser.add_argument("--uncertainty", action="store_true", help="also measure its coverage")
     asked = parser.parse_args()
-    lfw, data = DATASETS.create("lfw"), data_folder()
-    lfw.obtain(data)
-    pictures = lfw.pictures(data, asked.role)
+    LFW.obtain(data_folder())
+    pictures = LFW.pictures(data_folder(), asked.role)
     sample = np.random.default_rng(0).permutation(len(pictures))[: asked.count]
     settings = dict(pair.split("=", 1) for pair in asked.set)
     options = Options(
         method=asked.method, settings=settings, faces=asked.faces, uncertainty=asked.uncertainty
     )
-    print("| Input | Eyes, px | Bicubic, dB | Result, dB | Gain | Better | Worst | s a face |")
-    print("|---" * 8 + "|")
-    with TemporaryDirectory() as folder:
-        for condition in asked.conditions:
-            for scale in asked.scales:
-                enhancer, start = Enhancer(options.but(scale=scale)), time.process_time()
-                path, rows = Path(folder, "small"), []
-                for i in sample:
-                    photograph, random = lfw.read(pictures[i]), np.random.default_rng(i)
-                    rows.append(
-                        measure(
-                            enhancer, photograph, pictures[i].landmarks, condition, path, random
-                        )
-                    )
-                distance, bicubic, result, covered = np.transpose(rows)
-                gains, seconds = result - bicubic, (time.process_time() - start) / len(sample)
-                print(
-                    f"| {condition} | {distance.mean():.1f} | {bicubic.mean():.2f} "
-                    f"| {result.mean():.2f} "
-                    f"| {gains.mean():+.2f} ± {1.96 * gains.std(ddof=1) / len(gains) ** 0.5:.2f} "
-                    f"| {np.mean(gains > 0):.0%} | {gains.min():+.2f} | {seconds:.2f} |"
-                    + f" {covered.mean():.1%} covered"
-                    * asked.uncertainty,
-                    flush=True,
-                )
+    chosen = {i: pictures[i] for i in sample}
+    cases = product(asked.conditions, asked.scales)
+    print(table([row(Enhancer(options.but(scale=s)), chosen, condition) for condition, s in cases]))
 
 
 if __name__ == "__main__":
