@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 
@@ -14,9 +15,11 @@ def command(*arguments):
     return [sys.executable, "-c", "from facesr.cli import main; main()", "run", *arguments]
 
 
-def run(folder, *arguments, fails=False, **environment):
+def run(folder, *arguments, fails=False, apart=False, **environment):
+    """Only if `apart` does each job get a process of its own, as it does for a user."""
+    together = [sys.executable, str(Path(__file__).parent / "pipeline/one_process.py"), *arguments]
     done = subprocess.run(
-        command(*arguments),
+        command(*arguments) if apart else together,
         cwd=folder,
         env=ENVIRONMENT | environment,
         capture_output=True,

@@ -5,6 +5,11 @@ retries: 2  # Each attempt has twice the memory and time of the last.
 latency-wait: 60  # For a network's file system to show another node's files.
 slurm-init-seconds-before-status-checks: 10  # Most jobs take seconds.
 
+# Scoring takes a second, less than it takes to start a job, so one job does many in turn.
+groups: [score=scoring, recognise=scoring]
+group-components: [scoring=16]
+cores: 1  # For each job.
+
 # As in profiles/default, which this takes the place of.
 scheduler: greedy
 rerun-triggers: [mtime, params, input]

@@ -1,13 +1,12 @@
 """The whole LM-CSS paper, on small trees in the layouts of its licensed sets."""
 
-import subprocess
-
 import licensed_trees
 import pandas as pd
 import pytest
 import yaml
+from runs import run
 
-from facesr.cli import snakemake_command, workflow_folder
+from facesr.cli import workflow_folder
 
 pytestmark = pytest.mark.xdist_group("paper")
 pytest.importorskip("dlib")
@@ -38,25 +37,19 @@ def folder(tmp_path_factory):
     return folder
 
 
-def run(folder, *arguments):
-    command = snakemake_command([*arguments, "experiment=small", "data=data"])
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
-
-
 def test_a_missing_set_gets_one_message_and_blocks_only_its_own_tables(folder):
     (folder / "data/caspeal").rename(folder / "aside")
-    refused, allowed = run(folder, "--dry-run"), run(folder, "--dry-run", "table_1", "figure_4")
+    refusal = run(folder, "--dry-run", "experiment=small", fails=True)
+    run(folder, "--dry-run", "table_1", "figure_4", "experiment=small")
     (folder / "aside").rename(folder / "data/caspeal")
-    assert (refused.returncode, allowed.returncode) == (1, 0)
-    where, possible = refused.stderr.splitlines()[-2:]
+    where, possible = refusal.splitlines()[-2:]
     assert where.startswith("error: CAS-PEAL-R1 is missing. Apply for it at http")
     assert where.endswith(str(folder / "data/caspeal"))
     assert "table_1, table_3, table_5, table_6, table_8, figure_1" in possible
 
 
 def test_every_table_and_figure_is_made(folder):
-    done = run(folder)
-    assert done.returncode == 0, done.stderr[-3000:]
+    run(folder, "experiment=small")
     results = folder / "results/small"
     paper = yaml.safe_load((workflow_folder() / "config/experiment/_lmcss.yaml").read_text())
     assert {path.stem for path in results.glob("*s/*.[mp]*")} == set(paper["report"])

@@ -26,7 +26,7 @@ in_turn = pytest.mark.xdist_group("workflow")
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my façes (1)")
-    run(folder, *SMALL, "--cores", "2")
+    run(folder, *SMALL, "--cores", "2", apart=True)
     return folder
 
 
@@ -53,10 +53,13 @@ def test_the_results_are_those_of_the_python_api(finished, orl):
 @in_turn
 def test_a_second_run_does_nothing_and_a_sweep_only_what_is_new(finished):
     assert "Nothing to be done" in run(finished, *SMALL)
-    swept = rules_run(run(finished, *SMALL[:2], "method.lmcss.k=50,100"))
+    figures = finished / "results/quickstart/figures"
+    (figures / "mine.png").touch()
+    swept = rules_run(run(finished, *SMALL[:2], "method.lmcss.k=50,100", "report.cmc=null"))
+    assert {path.name for path in figures.glob("*.png")} == {"faces.png", "mine.png"}
     assert [rule for rule in swept if rule in ("fit", "upscale", "register")] == ["upscale"]
     assert set(summary(finished).settings) == {"", "k=50", "k=100"}
-    assert (finished / "results/quickstart/figures/sweeps/orl_lmcss_k.png").is_file()
+    assert (figures / "sweeps/orl_lmcss_k.png").is_file()
 
     shutil.rmtree(finished / ".snakemake")  # Even without Snakemake's records, tables keep up.
     assert "upscale" not in rules_run(run(finished, *SMALL))
@@ -79,10 +82,10 @@ def test_a_killed_run_resumes_on_one_core_to_the_same_tables(finished, tmp_path)
     while first.poll() is None and not list(tmp_path.glob("results/cache/runs/lmcss*/*/job.log")):
         time.sleep(0.02)
     os.killpg(first.pid, signal.SIGSTOP)
-    assert "another run is working" in run(tmp_path, *SMALL, fails=True)
+    assert "another run is using" in run(tmp_path, *SMALL, fails=True)
     os.killpg(first.pid, signal.SIGKILL)
     first.wait()
-    assert "degrade" not in rules_run(run(tmp_path, *SMALL, "--cores", "1"))
+    assert "degrade" not in rules_run(run(tmp_path, *SMALL))
     for table in ("summary.csv", "comparisons.csv", "tables/quality.md", "tables/recognition.tex"):
         here, there = (folder / "results/quickstart" / table for folder in (tmp_path, finished))
         assert here.read_text() == there.read_text()
@@ -103,7 +106,7 @@ def test_the_wheel_carries_the_workflow(tmp_path):
     )
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     arguments = ["quality", "methods=bicubic", "scales=2"]
-    output = run(tmp_path, *arguments, PYTHONPATH=str(tmp_path / "site"))
+    output = run(tmp_path, *arguments, apart=True, PYTHONPATH=str(tmp_path / "site"))
     assert str(Path("site/facesr/_workflow")) in output
     assert "| Bicubic | 35.0" in (tmp_path / "results/quickstart/tables/quality.md").read_text()
 

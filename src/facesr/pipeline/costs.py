@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from facesr.methods import METHODS
 from facesr.pipeline.chunks import CHUNK, METHOD_CHUNK
+from facesr.pipeline.conditions import Values
 from facesr.pipeline.jobs import Job, Size
 
 START_SECONDS, START_BYTES, TORCH_BYTES = 1, 250e6, 400e6
@@ -72,24 +73,29 @@ def _filter(job: Job) -> Cost:
 
 
 def _fit(job: Job) -> Cost:
-    size, pace = _training(job), _pace(job)
-    seconds = 2e-7 * size.total + pace.fit * (_fineness(job) if pace.searches else 1)
+    name, size, pace = job.settings["method"], _training(job), _pace(job)
+    seconds = 2e-7 * size.total
     memory = _floats(size, size.faces, 1) + size.folds * size.bytes
-    if job.settings["method"] == "ssr2":  # It streams the faces past a few thousand atoms.
-        seconds, memory = (
-            seconds + 3e-7 * size.total,
-            min(2 * memory, 80e3 * size.pixels) + size.bytes,
+    if name not in PACES:
+        seconds, memory = seconds + pace.fit, 2 * memory + 2 * TORCH_BYTES
+    elif name == "ssr2":  # It streams the faces past a few thousand atoms.
+        seconds += (
+            3e-7 * size.total + pace.fit * _fineness(job) * min(size.faces / USUAL_FACES, 2) ** 2
         )
-    elif pace.fit:  # These draw a bounded number of samples.
-        memory += min(200e3 * size.pixels, 1.5e9)
-    if job.step == "train":
-        seconds, memory = seconds + _training_seconds(job, size), memory + 2 * TORCH_BYTES
+        memory = min(2 * memory, 80e3 * size.pixels) + size.bytes
+    elif pace.fit or job.step == "train":  # These have a budget of samples, or of steps.
+        method = METHODS.create(name, **job.settings["settings"]).plain()
+        share = method.get("samples", 1) / METHODS.create(name).plain().get("samples", 1)
+        seconds += share * pace.fit * _fineness(job) ** 0.5
+        memory += min(share * 200e3 * size.pixels, 1.5e9)
+        if job.step == "train":
+            seconds, memory = seconds + _steps(job, method, size), memory + 2 * TORCH_BYTES
     return Cost(size.folds * seconds, memory)
 
 
-def _training_seconds(job: Job, size: Size) -> float:
-    method = METHODS.create(job.settings["method"], **job.settings["settings"]).plain()
-    faces = method.get("steps", 0) * method.get("batch", 1)
+def _steps(job: Job, method: Values, size: Size) -> float:
+    """Return the seconds that a network's training takes."""
+    faces = method["steps"] * method["batch"]
     if job.settings["method"] != "position_net":  # Crops, of one size.
         return 0.015 * faces + 0.08 * method.get("adversarial_steps", 0)
     network = method["blocks"] / 6 * (method["width"] / 32) ** 2

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,8 @@ class Planner:
         self.jobs = Jobs(tuple(self._own_code.values()))
         self._home, self._data = home, self.experiment.data.expanduser().resolve()
         self._designs = Designs(self._data, self.jobs)
+        folders = [home / "config/published", Path("config/published")]
+        self._published = cache(lambda name: read_published(folders, [name])[0])
         self._listings: list[str] = []
         self._notices: list[str] = []
         self._outputs: Outputs = {}
@@ -114,8 +117,7 @@ class Planner:
         elif runs is not None:
             settings: Values = {"item": item.plain()}
             if maker.step == "tabulate":
-                folders = [self._home / "config/published", Path("config/published")]
-                settings["published"] = read_published(folders, item.published)
+                settings["published"] = list(map(self._published, item.published))
                 settings["omitted"] = " ".join(
                     f"{METHODS[method].title} is left out; to add it, {remedy}."
                     for method, remedy in lacking(design).items()

@@ -7,6 +7,7 @@ import sys
 import time
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -34,15 +35,21 @@ def run_job(
         if file
     }
     start = time.monotonic()
-    with exit_on_input_error(), Path(log).open("w", encoding="utf-8") as record:
-        print(json.dumps(task, indent=1), file=record, flush=True)
+    _note(log, json.dumps(task, indent=1))
+    with exit_on_input_error():
         try:
             _prepare_code(task)
             import_module(task["modules"][0]).run(**paths, **task["settings"])
         except Exception:
-            traceback.print_exc(file=record)
+            _note(log, traceback.format_exc())
             raise
-        print(_usage(time.monotonic() - start, allowed), file=record)
+    _note(log, _usage(time.monotonic() - start, allowed))
+
+
+def _note(log: str, text: str) -> None:
+    # If a full disk failed the job here, Snakemake would delete its finished result.
+    with suppress(OSError), Path(log).open("a", encoding="utf-8") as file:
+        print(text, file=file)
 
 
 def _prepare_code(task: Mapping[str, Any]) -> None:

@@ -1,0 +1,23 @@
+"""`facesr run`, with each rule's script run in Snakemake's own process.
+
+Starting Python and importing the libraries is most of what a job on a few faces costs.
+"""
+
+import runpy
+import sys
+
+from snakemake.cli import main
+from snakemake.script import PythonScript
+
+from facesr.cli import snakemake_command
+
+
+def execute_script(self, fname, edit=False):
+    try:
+        runpy.run_path(fname)
+    except SystemExit as refusal:
+        raise RuntimeError(refusal.code) from None
+
+
+PythonScript.execute_script = execute_script
+main(snakemake_command([*sys.argv[1:], "--cores", "1"])[3:])
