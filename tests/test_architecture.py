@@ -48,7 +48,7 @@ def test_every_part_has_a_layer():
 def test_planning_loads_no_slow_library_that_it_does_not_need(tmp_path):
     code = (
         "import sys; from facesr.cli import workflow_folder; assert 'numpy' not in sys.modules\n"
-        "from facesr.pipeline.planner import Planner; Planner(workflow_folder(), {})\n"
+        "from facesr.pipeline.planning.planner import Planner; Planner(workflow_folder(), {})\n"
         "print(sorted({'matplotlib', 'pandas', 'pooch', 'sklearn'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"[]"

@@ -6,9 +6,9 @@ import yaml
 from facesr.cli import workflow_folder
 from facesr.evaluation import RECOGNISERS
 from facesr.methods import METHODS
-from facesr.pipeline import costs
 from facesr.pipeline.plan import Plan
-from facesr.pipeline.planner import Planner
+from facesr.pipeline.planning import costs
+from facesr.pipeline.planning.planner import Planner
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from facesr.datasets.lfw import LFW
 from facesr.datasets.orl import ORL
 from facesr.methods.base import EXTRAS
 from facesr.methods.plugins import INCLUDED
-from facesr.pipeline.planner import Planner
+from facesr.pipeline.planning.planner import Planner
 
 
 @pytest.fixture(autouse=True)
@@ -237,7 +237,7 @@ def test_a_download_outdates_nothing_and_an_edited_probe_refits_nothing(shared):
 def test_edited_code_outdates_only_the_methods_that_use_it():
     shutil.copytree(Path(facesr.__file__).parent, "facesr", ignore=shutil.ignore_patterns("__py*"))
     code = (
-        "import json, pathlib; from facesr.pipeline.planner import Planner\n"
+        "import json, pathlib; from facesr.pipeline.planning.planner import Planner\n"
         f"jobs = Planner(pathlib.Path({str(workflow_folder())!r}), {{}}).jobs\n"
         "runs = {n: j.settings['method'] for n, j in jobs.items() if j.step == 'upscale'}\n"
         "print(json.dumps(runs))"
@@ -362,7 +362,7 @@ def test_an_own_method_joins_every_table_and_is_outdated_by_its_own_imports(sour
     Path("lab").mkdir()
     Path("lab/tuned.py").write_text(METHOD.format(home=home, name="MyGain"))
     code = (
-        "import pathlib, sys; from facesr.pipeline.planner import Planner\n"
+        "import pathlib, sys; from facesr.pipeline.planning.planner import Planner\n"
         f"overrides = dict(add={source!r}, experiment='ssr2_open')\n"
         f"plan = Planner(pathlib.Path({str(workflow_folder())!r}), overrides)\n"
         "for item in plan.items:\n"

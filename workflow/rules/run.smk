@@ -15,7 +15,7 @@ if workflow.is_main_process:
     # Planning makes many objects and frees few, so collecting them would only slow it.
     gc.disable()
     from facesr.pipeline.cache import Cache
-    from facesr.pipeline.planner import Planner
+    from facesr.pipeline.planning.planner import Planner
     from facesr.storage import write_text
 
     with exit_on_input_error():

@@ -6,10 +6,10 @@ from facesr.errors import about
 from facesr.evaluation import RECOGNISERS
 from facesr.evaluation.recogniser import Recogniser
 from facesr.methods import CONVENTIONS
-from facesr.pipeline.conditions import Capture, Values
+from facesr.pipeline.configuration.conditions import Capture, Values
 from facesr.pipeline.fingerprint import file_states
-from facesr.pipeline.jobs import Job
-from facesr.pipeline.roles import RolePlanner, tag
+from facesr.pipeline.planning.jobs import Job
+from facesr.pipeline.planning.roles import RolePlanner, tag
 
 
 class MatchPlanner:

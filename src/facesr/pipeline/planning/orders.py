@@ -2,9 +2,9 @@
 
 import math
 
-from facesr.pipeline.costs import estimate
-from facesr.pipeline.jobs import Job, Jobs
 from facesr.pipeline.plan import Order
+from facesr.pipeline.planning.costs import estimate
+from facesr.pipeline.planning.jobs import Job, Jobs
 
 # For slower processors and busy disks, for compiling the solvers, and for Snakemake on the node.
 TIME_MARGIN, SPARE_MINUTES = 3, 5

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from facesr.errors import InputError, about
 from facesr.methods import CONVENTIONS, METHODS
-from facesr.pipeline.conditions import Capture, Condition, Values
+from facesr.pipeline.configuration.conditions import Capture, Condition, Values
+from facesr.pipeline.configuration.variants import Variant
 from facesr.pipeline.exchange import stamp_of_results
-from facesr.pipeline.experiment import Variant
 from facesr.pipeline.fingerprint import file_states
-from facesr.pipeline.jobs import Job
-from facesr.pipeline.matching import MatchPlanner
-from facesr.pipeline.roles import RolePlanner, tag
+from facesr.pipeline.planning.jobs import Job
+from facesr.pipeline.planning.matching import MatchPlanner
+from facesr.pipeline.planning.roles import RolePlanner, tag
 from facesr.reporting.items import ORIGINAL
 
 MAX_RUNS = 10_000

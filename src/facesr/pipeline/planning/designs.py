@@ -9,13 +9,13 @@ from facesr.datasets.base import MissingSetError
 from facesr.errors import InputError, about
 from facesr.evaluation import RECOGNISERS
 from facesr.methods import METHODS
-from facesr.pipeline.conditions import Values
-from facesr.pipeline.experiment import Design
+from facesr.pipeline.configuration.conditions import Values
+from facesr.pipeline.configuration.experiment import Design
 from facesr.pipeline.fingerprint import digest
-from facesr.pipeline.jobs import Job, Jobs
-from facesr.pipeline.roles import RolePlanner
-from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
-from facesr.pipeline.sources import Source
+from facesr.pipeline.planning.jobs import Job, Jobs
+from facesr.pipeline.planning.roles import RolePlanner
+from facesr.pipeline.planning.runs import Outputs, PlannedRun, RunPlanner
+from facesr.pipeline.planning.sources import Source
 
 ROW_KEYS = ("dataset", "conventions", "method", "chosen", "scale", "condition")
 SCORING_STEPS = ("score", "recognise", "analyse", "calibrate")

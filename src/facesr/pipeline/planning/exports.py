@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from facesr.errors import InputError
-from facesr.pipeline.jobs import Job
-from facesr.pipeline.runs import Outputs, RunPlanner
+from facesr.pipeline.planning.jobs import Job
+from facesr.pipeline.planning.runs import Outputs, RunPlanner
 
 
 def export_jobs(planner: RunPlanner) -> dict[str, Job]:

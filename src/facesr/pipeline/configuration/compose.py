@@ -14,9 +14,9 @@ from omegaconf.errors import OmegaConfBaseException
 
 from facesr.errors import InputError, unknown
 from facesr.methods.plugins import include
-from facesr.pipeline.conditions import Values
-from facesr.pipeline.experiment import Experiment
-from facesr.pipeline.own_files import HEADER, copy_for_hydra
+from facesr.pipeline.configuration.conditions import Values
+from facesr.pipeline.configuration.experiment import Experiment
+from facesr.pipeline.configuration.own_files import HEADER, copy_for_hydra
 from facesr.settings import as_list
 
 GROUPS = ("experiment", "dataset")

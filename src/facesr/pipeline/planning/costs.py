@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from facesr.methods import METHODS
 from facesr.pipeline.chunks import CHUNK, METHOD_CHUNK
-from facesr.pipeline.conditions import Values
-from facesr.pipeline.jobs import Job, Size
+from facesr.pipeline.configuration.conditions import Values
+from facesr.pipeline.planning.jobs import Job, Size
 
 START_SECONDS, START_BYTES, TORCH_BYTES = 1, 250e6, 400e6
 # The rates of methods and recognisers are for LFW's training set at 4x.

@@ -5,10 +5,10 @@ from collections.abc import Collection
 
 from facesr.methods import METHODS
 from facesr.pipeline.code import code_digest
-from facesr.pipeline.conditions import Values
-from facesr.pipeline.experiment import Experiment
+from facesr.pipeline.configuration.conditions import Values
+from facesr.pipeline.configuration.experiment import Experiment
 from facesr.pipeline.fingerprint import digest
-from facesr.pipeline.jobs import Job, Jobs
+from facesr.pipeline.planning.jobs import Job, Jobs
 from facesr.reporting.items import Item
 
 

@@ -9,11 +9,16 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from facesr.datasets.views import Frame
-from facesr.errors import InputError, about
+from facesr.errors import InputError
 from facesr.imaging.degradation import Scale
 from facesr.methods import METHODS
-from facesr.methods.base import Method
-from facesr.pipeline.conditions import MAX_SWEEP, Condition, Values, combinations, conditions
+from facesr.pipeline.configuration.conditions import (
+    MAX_SWEEP,
+    Condition,
+    Values,
+    conditions,
+)
+from facesr.pipeline.configuration.variants import Variant, variants
 from facesr.reporting.items import ORIGINAL, Item
 from facesr.settings import OneOrMore, Settings, Several
 
@@ -41,28 +46,6 @@ SPLITS = {
     "wild": Split("wild_probe", side=80),
     "small": Split("small_probe", side=32, small_already=True),
 }
-
-
-class Variant(NamedTuple):
-    """A method with one value for each setting."""
-
-    name: str
-    method: Method
-    chosen: Values  # The settings that the configuration names, which label its rows.
-    extra: Values  # What else sets it apart.
-
-    @property
-    def title(self) -> str:
-        return vars(type(self.method)).get("title", self.name)  # Not that of a parent.
-
-    @property
-    def train_faces(self) -> int | None:
-        """How many training faces it is given, if not all."""
-        return None if (count := self.extra["train_faces"]) == "all" else count
-
-    def with_dictionary(self, kind: str) -> "Variant":
-        extra = {"dictionary": kind}
-        return self._replace(chosen=self.chosen | extra, extra=self.extra | extra)
 
 
 class Design(Settings):
@@ -110,56 +93,7 @@ class Design(Settings):
     def variants(
         self, name: str, training_faces: Callable[[], int], exact: Collection[str] = ()
     ) -> list[Variant]:
-        """Return the method once for each combination of the values that its settings list.
-
-        A setting that counts training faces may be `all`. One above their number becomes `all`,
-        so that an experiment suits any dataset, unless it is `exact`: then it is refused.
-        """
-        learns = METHODS.create(name).learns
-        with about(f"method {name}"):
-            points = combinations(self.method.get(name, {}))
-            points = [point | _Change(each=point.pop("each", {})).each for point in points]
-        faces = training_faces() if learns else 0
-        variants = (_variant(name, point, faces, exact) for point in points)
-        return list({repr((each.method, each.extra)): each for each in variants}.values())
-
-
-class _More(Settings):
-    extra_train: bool = False
-
-
-class _Change(Settings):
-    each: Values
-
-
-def _variant(name: str, point: Values, faces: int, exact: Collection[str]) -> Variant:
-    kind, counts = METHODS[name], dict[str, Any]()
-    with about(f"method {name}"):
-        more = _More(extra_train=point.pop("extra_train", False) if faces else False)
-        if more.extra_train and "train_faces" in point:
-            raise InputError("extra_train adds to all the training faces; leave out train_faces")
-        for key in filter(point.__contains__, ["train_faces", *kind.face_counts] if faces else []):
-            counts[key] = _count(key, point.pop(key), faces, key in exact)
-            if key != "train_faces":
-                point[key] = faces if counts[key] == "all" else counts[key]
-            elif counts[key] != "all":
-                faces = counts[key]
-    method = METHODS.create(name, **point)
-    chosen = method.model_dump(mode="json", include={*point, *kind.stated}) | counts
-    if (share := counts.get("train_faces", "all")) == "all":
-        chosen.pop("train_faces", None)
-    chosen |= more.model_dump(exclude_defaults=True)
-    return Variant(name, method, chosen, {"train_faces": share} | more.plain())
-
-
-def _count(key: str, value: Any, faces: int, exact: bool) -> int | str:
-    if value == "all":
-        return value
-    if not str(value).isdecimal() or not int(value):
-        raise InputError(f"{key}={value}: should be a whole number above 0, or all")
-    if int(value) > faces and exact:
-        raise InputError(f"{key}={value}: there are only {faces} training faces")
-    return int(value) if int(value) <= faces else "all"
+        return variants(name, self.method.get(name, {}), training_faces, exact)
 
 
 class Experiment(Design):
@@ -190,7 +124,7 @@ class Experiment(Design):
     @field_validator("report")
     @classmethod
     def _not_rules(cls, report: Values) -> Values:
-        steps = {step.name for step in iter_modules([str(Path(__file__).parent / "steps")])}
+        steps = {step.name for step in iter_modules([str(Path(__file__).parents[1] / "steps")])}
         if taken := report.keys() & {"all", "step", "export_results", *steps}:
             raise InputError(f"'{taken.pop()}' is the name of a rule; call the item something else")
         return report

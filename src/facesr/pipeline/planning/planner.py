@@ -10,20 +10,20 @@ from facesr.errors import InputError, about, unknown
 from facesr.evaluation import RECOGNISERS
 from facesr.methods import METHODS
 from facesr.methods.plugins import INCLUDED
-from facesr.pipeline.compose import compose, overridden
-from facesr.pipeline.conditions import Values
+from facesr.pipeline.configuration.compose import compose, overridden
+from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.data import DATA_VARIABLE
-from facesr.pipeline.designs import Designs, lacking
-from facesr.pipeline.exports import export_jobs, find_outputs
 from facesr.pipeline.fingerprint import digest
-from facesr.pipeline.jobs import Job, Jobs, ancestors
-from facesr.pipeline.orders import orders
 from facesr.pipeline.plan import Plan
-from facesr.pipeline.provenance import page_job, record_job
-from facesr.pipeline.roles import RolePlanner
+from facesr.pipeline.planning.designs import Designs, lacking
+from facesr.pipeline.planning.exports import export_jobs, find_outputs
+from facesr.pipeline.planning.jobs import Job, Jobs, ancestors
+from facesr.pipeline.planning.orders import orders
+from facesr.pipeline.planning.provenance import page_job, record_job
+from facesr.pipeline.planning.roles import RolePlanner
+from facesr.pipeline.planning.runs import Outputs, PlannedRun, RunPlanner
+from facesr.pipeline.planning.sources import EmptyRoleError
 from facesr.pipeline.runner import METHODS_VARIABLE
-from facesr.pipeline.runs import Outputs, PlannedRun, RunPlanner
-from facesr.pipeline.sources import EmptyRoleError
 from facesr.reporting.items import SCORES, Item
 from facesr.reporting.published import read_published
 

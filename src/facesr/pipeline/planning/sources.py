@@ -13,9 +13,9 @@ from facesr.datasets.views import View
 from facesr.errors import InputError
 from facesr.imaging import shapefree
 from facesr.imaging.generic_face import TABLE
-from facesr.pipeline.conditions import Values
+from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.fingerprint import digest
-from facesr.pipeline.jobs import Job, Jobs, Size
+from facesr.pipeline.planning.jobs import Job, Jobs, Size
 
 # Every result builds on registered faces, so an upgrade of one of these outdates them all.
 NUMERICAL_LIBRARIES = ("numba", "numpy", "pillow", "scikit-image", "scikit-learn", "scipy")

@@ -7,10 +7,10 @@ from facesr.datasets.protocol import check_protocol
 from facesr.datasets.views import View
 from facesr.errors import InputError, about
 from facesr.imaging import shapefree
-from facesr.pipeline.conditions import Capture
-from facesr.pipeline.experiment import SPLITS, Design
-from facesr.pipeline.jobs import Job, Jobs
-from facesr.pipeline.sources import Source
+from facesr.pipeline.configuration.conditions import Capture
+from facesr.pipeline.configuration.experiment import SPLITS, Design
+from facesr.pipeline.planning.jobs import Job, Jobs
+from facesr.pipeline.planning.sources import Source
 
 # Training faces that will be warped are cut out this wide, so that turning them shows no edge.
 WARPED_SIDE = 120

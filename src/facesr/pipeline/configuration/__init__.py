@@ -1,0 +1,1 @@
+"""From the files and overrides of an experiment to its checked settings."""
