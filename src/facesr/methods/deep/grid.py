@@ -10,6 +10,8 @@ from facesr.methods.task import Pairs, Task
 
 # Networks see grey levels as numbers from -1 to 1.
 MID_GREY = 127.5
+# Whitening does not amplify patterns whose variance is below this share of the strongest's.
+WHITENING_FLOOR = 1e-6
 
 
 class Inputs(NamedTuple):
@@ -107,6 +109,13 @@ class Crops:
             detail=truth - smooth[margin:, margin:][down, across],
             inside=self._inside[down, across],
         )
+
+
+def whitening(patches: Array) -> Array:
+    """Return the symmetric matrix that makes the pixels of (pixels, n) patches uncorrelated."""
+    patches = patches.astype(np.float64)
+    variances, patterns = np.linalg.eigh(patches @ patches.T / patches.shape[1])
+    return patterns / np.sqrt(variances + WHITENING_FLOOR * max(variances[-1], 1)) @ patterns.T
 
 
 def _read(face: Array, rows: Array, columns: Array) -> Array:

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from facesr.methods.deep.grid import whitening
+
 # Detail is a small part of the range. Scaling it lets one learning rate suit every layer.
 DETAIL_SCALE = 0.1
-# Whitening does not amplify patterns whose variance is below this share of the strongest's.
-WHITENING_FLOOR = 1e-6
 
 
 class WhitenedConv(nn.Conv2d):
@@ -26,11 +26,8 @@ class WhitenedConv(nn.Conv2d):
         self.register_buffer("basis", torch.eye(size**2))
 
     def whiten(self, images: Tensor) -> None:
-        patches = functional.unfold(self._padded(images), self.weight.shape[2:]).cpu().double()
-        moments = torch.einsum("nip,njp->ij", patches, patches) / patches[:, 0].numel()
-        variances, patterns = torch.linalg.eigh(moments)
-        floor = WHITENING_FLOOR * variances[-1].clamp(min=1)
-        self.basis.copy_(patterns * (variances + floor).rsqrt() @ patterns.T)
+        patches = functional.unfold(self._padded(images), self.weight.shape[2:]).cpu()
+        self.basis.copy_(torch.tensor(whitening(patches.transpose(0, 1).flatten(1).numpy())))
 
     def forward(self, images: Tensor) -> Tensor:
         filters = (self.weight.flatten(1) @ self.basis).view_as(self.weight)
