@@ -14,10 +14,9 @@ from facesr.arrays import Array, Arrays
 from facesr.errors import InputError
 from facesr.methods.deep.checkpoint import Checkpoint
 from facesr.methods.deep.grid import FineGrid
+from facesr.methods.deep.schedule import rate_at
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-# The share of the steps over which the learning rate rises from zero.
-WARM_UP = 0.05
 
 Losses = Callable[[np.random.Generator], Iterable[Tensor]]
 
@@ -69,14 +68,13 @@ def train(
     optimisers = [optimiser_of(network) for network in networks]
     progress = Checkpoint(checkpoint, optimisers)
     for step in range(progress.resume(), steps):
-        done = (step + 0.5) / steps
         random = np.random.default_rng([*seed, step])
         for own, optimiser, loss in zip(weights, optimisers, losses(random), strict=True):
             if not math.isfinite(loss.item()):
                 raise InputError(f"training diverged at step {step}; lower the rate from {rate:g}")
             optimiser.zero_grad()
             loss.backward(inputs=own)
-            optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            optimiser.param_groups[0]["lr"] = rate * rate_at(step, steps)
             optimiser.step()
         progress.keep(step + 1)
     progress.discard()
