@@ -13,10 +13,13 @@ from facesr.cli import snakemake_command
 
 
 def execute_script(self, fname, edit=False):
+    path = sys.path.copy()  # Each script appends the whole path to itself.
     try:
         runpy.run_path(fname)
     except SystemExit as refusal:
         raise RuntimeError(refusal.code) from None
+    finally:
+        sys.path[:] = path
 
 
 PythonScript.execute_script = execute_script
