@@ -42,7 +42,7 @@ def lmcss(bench: Bench) -> Row:
     yield target(
         "Batched lasso: 5x SPAMS. Whole LM-CSS: 0.25 of SPAMS's lasso alone",
         f"{ratio(double / len(low), ours / len(low))} a face, or {single / ours:.1f}x SPAMS in "
-        f"float32. Whole: {share:.2f}",
+        f"float32. Whole: {share:.3f}",
         double / ours >= 5 and share <= 0.25 and gaps[0] < SAME,
         f"codes within {gaps[0]:.0e}; float32 is off by {gaps[1]:.0e}",
     )

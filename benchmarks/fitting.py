@@ -52,4 +52,5 @@ class Fitter:
 
 def upscaling(model: facesr.Model, probes: Array) -> Callable[[int], float]:
     """Return a function from a number of the probes to the seconds that they take."""
+    timed(model.upscale, model.task.degradation(probes[:1]))  # More atoms may take other kernels.
     return lambda count: best(model.upscale, model.task.degradation(probes[:count]))

@@ -26,8 +26,8 @@ def usual(bench: Bench, name: str) -> Row:
         yield batch(count, seconds)
     if bench.authors:
         results = json.loads(bench.authors.read_bytes())["results"]
-        if theirs := results.get(name) or results.get(f"{name}_k150"):
-            each = theirs["dx10"]["cpu_seconds_per_face"]
+        theirs = results.get(name) or results.get(f"{name}_k150")
+        if each := theirs and theirs["dx10"]["cpu_seconds_per_face"]:
             ratio = each * count / (fitting + seconds)
             yield {"The authors' code, a face": f"{duration(each)} ({ratio:,.0f}x)"}
 
