@@ -24,7 +24,7 @@ def more_probes(bench: Bench, name: str) -> Row:
     size, fitter = bench.size, Fitter(bench, name, cut_samples=True)
     model, _ = fitter(faces(bench, "train", size.training[1], TINY))
     seconds_for, times = upscaling(model, faces(bench, "probe", size.probes[-1], TINY)), {}
-    for count, seconds in climb(seconds_for, size.probes, size.patience):
+    for count, seconds in climb(seconds_for, size.probes, 2 * size.patience):
         times[count] = seconds
         shown = dict.fromkeys([1, *list(times)[-2:]])
         yield {"Times": "; ".join(f"{n:,}: {duration(times[n])}" for n in shown)}
