@@ -11,13 +11,13 @@ from facesr.cli import workflow_folder
 pytestmark = pytest.mark.xdist_group("paper")
 pytest.importorskip("dlib")
 
-# The trees have 30 training faces, so every k must shrink.
+# The trees have 30 training faces, so every k must shrink. Two slow methods are only for a figure.
 SMALL = """\
 # @package _global_
 defaults: [lmcss_paper]
 scales: [4]
 methods: [bicubic, eigen_patches, line, lmcss]
-method: {line: {k: 28}, lmcss: {k: [28]}}
+method: {line: {k: 28}, lmcss: {k: [28]}, srcnn: {steps: 5}, ncsr: {iterations: 2}}
 _replies: {method: {line: {k: [28]}, lmcss: {k: [28, all]}}}
 _neighbourhoods: {method: {ne_hrm: {k: [5, 10]}}}
 _wild: {methods: [bicubic, lmcss], method: {lmcss: {k: 35}}}
