@@ -11,8 +11,9 @@ methods:
   - eigen_patches
   - line
   - lmcss
-  - lcr  # These two are not in the paper.
+  - lcr  # These three are not in the paper.
   - ssr2
+  - kernel_cascade
 method:
   line: {k: 150}
 recognisers: [lbp, gabor, dfd]

@@ -17,7 +17,7 @@ _shape_free:
   degradation: {kernel: pyramid}
   recognisers: []
   methods: [ssr2, eigen_patches, kernel_cascade, position_net]
-  method: {position_net: {steps: 1500}}  # So few people are soon learnt by heart.
+  method: {position_net: {steps: 1500}}  # So few people need no more.
 
 report:
   quality: {kind: quality, title: Quality}
@@ -58,7 +58,7 @@ report:
       conditions: ${_flaws}
       training_degradation: ${_flawless}
       methods: [bicubic, kernel_cascade, position_net]
-      method: {kernel_cascade: {robust: [false, true]}, position_net: {robust: true, steps: 3000}}
+      method: {kernel_cascade: {robust: [false, true]}, position_net: {robust: true, steps: 2000}}
   shape_free:
     kind: differences
     title: Gains over SSR2 in its own frame
@@ -81,10 +81,9 @@ report:
           kernel_cascade:
             each:
               - {}
+              - {network: 0}
               - {stages: 1}
-              - {stages: 0}
-              - {context: 1}
-              - {project: false}
+              - {stages: 0, network: 0}
               - {mirror: false}
               - {shift: 0, warp: 0}
   net_ablation:
@@ -95,7 +94,7 @@ report:
       - methods: [position_net]
         method:
           position_net:
-            steps: 800
+            steps: 600
             cascade: 0
-            each: [{}, {cascade: 0.3}, {embed: false}, {shift: 0, warp: 0, mirror: false}]
+            each: [{}, {cascade: 0.2}, {embed: false}, {blend: 0}]
   faces: {kind: faces, title: Upscaled faces}

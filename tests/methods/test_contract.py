@@ -13,7 +13,7 @@ from facesr import METHODS, Degradation, InputError
 from facesr.storage import load_archive, save_archive
 
 QUICK = {
-    "kernel_cascade": {"samples": 600, "centres": 24, "stages": 1},
+    "kernel_cascade": {"samples": 500, "centres": 24, "stages": 1},
     "scsr": {"atoms": 64, "samples": 4000, "patch_size": 3},
     "ncsr": {"rounds": 1, "adaptive_rounds": 1, "iterations": 4, "clusters": 4, "patch_size": 6},
     "tlcr": {"k": 100, "reach": 2},

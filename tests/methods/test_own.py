@@ -4,6 +4,8 @@ from functools import cache
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from sklearn.linear_model import Ridge
@@ -12,15 +14,17 @@ import facesr
 from facesr import Degradation, InputError, Pairs
 from facesr.evaluation.quality import quality_scores
 from facesr.imaging.occlusion import occlusion_mask
-from facesr.methods.own.augmentation import Sampler
+from facesr.methods.own.augmentation import Augmentation, Batch, Sampler
 from facesr.methods.own.local_regression import Patches, fit_regression, predict
+from facesr.methods.own.mirroring import both_ways
+from facesr.methods.own.small_net import SmallNet
 from facesr.methods.task import Task
 
 pytestmark = pytest.mark.xdist_group("own methods")
 
 SHRINK = Degradation(4)
 QUICK = {
-    "kernel_cascade": {"samples": 1500, "centres": 64, "stages": 1},
+    "kernel_cascade": {"samples": 1500, "centres": 64, "stages": 1, "network": 0},
     "position_net": {"steps": 150, "blocks": 2, "width": 16, "cascade": 0},
 }
 
@@ -53,6 +57,11 @@ def psnr(model, faces, shrink=SHRINK, mask=None):
 def test_a_short_fit_beats_interpolation_and_the_cascade_beats_lmcss(name, fitted, probes):
     rival, margin = ("lmcss", 0.3) if name == "kernel_cascade" else ("bicubic", 1)
     assert psnr(fitted(name), probes) > psnr(fitted(rival), probes) + margin
+
+
+def test_the_small_net_adds_to_the_linear_stage(fitted, probes):
+    alone, mixed = (fitted("kernel_cascade", stages=0, network=share) for share in (0, 0.5))
+    assert psnr(mixed, probes) > psnr(alone, probes) + 0.05
 
 
 @pytest.mark.parametrize("texture", [0, 2])
@@ -110,7 +119,9 @@ def test_hidden_pixels_are_guessed_better_than_by_a_smooth_fill(name, fitted, pr
 
 def test_samples_are_the_faces_moved_as_they_say(train):
     task = Task(degradation=SHRINK, shape=(67, 67))
-    sampler = Sampler(Pairs(train, SHRINK(train), capture=SHRINK), task, 2, 0, True, False)
+    sampler = Sampler(
+        Pairs(train, SHRINK(train), capture=SHRINK), task, Augmentation(shift=2, warp=0)
+    )
     batch = sampler.draw(np.arange(40), np.random.default_rng(0))
     assert_array_equal(batch.low, SHRINK(batch.high))
     assert set(batch.moves[:, 2]) == {0, 1}
@@ -131,19 +142,62 @@ def test_small_faces_from_elsewhere_are_learnt_as_they_are(train, probes):
 
 def test_the_kernel_learns_what_no_linear_map_can():
     random = np.random.default_rng(0)
-    looks = 20 * random.normal(size=(3000, 2, 2))
-    patches = Patches(looks.reshape(-1, 4) + 128, looks, np.zeros((3000, 3)))
-    lacks = np.abs(looks[:, 0, :1] - looks[:, 1, 1:])
+    looks = 20 * random.normal(size=(2, 2, 3000))
+    patches = Patches(looks.reshape(4, -1) + 128, looks, np.zeros((3, 3000)))
+    lacks = np.abs(looks[0, :1] - looks[1, 1:])
     first, last = (
-        Patches(*(each[part] for each in patches)) for part in (np.s_[:2000], np.s_[2000:])
+        Patches(*(each[..., part] for each in patches)) for part in (np.s_[:2000], np.s_[2000:])
     )
-    linear = Ridge().fit(first.around, lacks[:2000]).predict(last.around).ravel()
+    known, wanted = lacks[:, :2000], lacks[0, 2000:]
+    linear = Ridge().fit(first.around.T, known[0]).predict(last.around.T)
     errors = [
-        predict(fit_regression(first, lacks[:2000], centres, 1e-3, random)[0], last) - lacks[2000:]
+        predict(fit_regression(first, known, centres, 1e-3, random)[0], last) - wanted
         for centres in (0, 100)
     ]
-    assert errors[0].std() == pytest.approx(np.std(linear - lacks[2000:, 0]), rel=0.02)
+    assert errors[0].std() == pytest.approx(np.std(linear - wanted), rel=0.02)
     assert errors[1].std() < errors[0].std() / 4
+
+
+@pytest.mark.parametrize("name", ["first", "spread", "bias", "mix", "last"])
+def test_the_small_nets_gradients_are_those_of_its_loss(name, train):
+    random, shrink = np.random.default_rng(0), Degradation("40/15")
+    high = train[:3, 20:39, 20:34].astype(np.float32)
+    batch = Batch(high, shrink(high).astype(np.float32), np.tile(np.float32([1, -2, 1]), (3, 1)))
+    net = SmallNet(Task(degradation=shrink, shape=high.shape[1:]), noise=2)
+    region = random.random(high.shape[1:]) < 0.8
+    weights = net.first_weights(batch.low, random)
+    weights["last"] += random.normal(0, 0.05, weights["last"].shape)
+    gradient = net.gradients(weights, batch, region)[name]
+
+    def loss(step):
+        faces = net.estimate(weights | {name: weights[name] + step}, batch.low, batch.moves[0])
+        return np.sqrt(1 + np.mean((region * (faces - high)) ** 2, axis=(1, 2))).mean()
+
+    step = 3e-3 * gradient / np.linalg.norm(gradient) * random.uniform(0, 2, gradient.shape)
+    assert (loss(step) - loss(-step)) / 2 == pytest.approx(np.sum(gradient * step), rel=0.01)
+
+
+@given(
+    st.sampled_from([Degradation(2), Degradation(5), Degradation(4, kernel="box")])
+    | st.sampled_from([Degradation(8, kernel="pyramid"), Degradation("40/15")]),
+    st.integers(60, 75),
+    st.integers(-2, 2),
+)
+def test_the_estimate_from_a_mirror_image_lands_on_the_face(shrink, width, offset):
+    shrink, task = shrink.but(rounded=False), Task(degradation=shrink, shape=(64, width))
+    ramp = np.broadcast_to(3.0 * np.arange(width), (1, 64, width))
+    told = []
+
+    def estimate(low, move):
+        told.append((move, faces := task.interpolate(low)))
+        return faces.copy()
+
+    faces = both_ways(estimate, shrink(ramp), offset, 16, task)
+    assert_allclose(faces[0, 32, 28:-28], ramp[0, 32, 28:-28], atol=0.1)
+    assert len(told) == 2 or not shrink.scale.is_integer()
+    for (_, across, mirrored), face in told[1:]:  # As `Sampler` would have made it.
+        assert mirrored
+        assert face[0, 32, 30] == pytest.approx(3 * (width - 1 - 30 - across - offset), abs=0.1)
 
 
 @pytest.mark.parametrize("method", ["kernel_cascade", "bicubic"])

@@ -1,6 +1,7 @@
 """What our two methods share: their training pairs, and all that follows their first estimate."""
 
 from abc import abstractmethod
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -8,22 +9,19 @@ from pydantic import Field
 
 from facesr.arrays import Array, Arrays
 from facesr.methods.base import Method
-from facesr.methods.own.augmentation import Sampler
+from facesr.methods.own.augmentation import Augmentation, Sampler
 from facesr.methods.own.completion import FACES, complete, fit_completion
 from facesr.methods.own.fidelity import Spectrum, noise_level
+from facesr.methods.own.mirroring import both_ways
 from facesr.methods.own.texture import with_texture
 from facesr.methods.task import Pairs, Task
 
 
-class FaithfulMethod(Method):
+class FaithfulMethod(Method, Augmentation):
     """Learns from moved and mirrored faces, and gives faces that shrink back to their input."""
 
     upscale_only: ClassVar[tuple[str, ...]] = ("texture",)
 
-    shift: float = Field(1.5, ge=0, le=16, description="of training faces: a deviation, in pixels")
-    warp: float = Field(0.03, ge=0, le=0.2, description="of half of them: a deviation, as a share")
-    mirror: bool = Field(True, description="whether to learn from mirror images too")
-    robust: bool = Field(False, description="whether to learn from all kinds of flaws at once")
     texture: float = Field(0, ge=0, le=2, description="0 for the least error, 1 for recognition")
     seed: int = Field(0, ge=0, lt=2**63, description="seed for the training")
 
@@ -32,19 +30,25 @@ class FaithfulMethod(Method):
         """Return what `estimate` needs. `noise` is the small faces' RMS error, or infinite."""
 
     @abstractmethod
-    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        """Return the large faces with the least expected error."""
+    def estimate(self, arrays: Arrays, low: Array, move: Array, task: Task) -> Array:
+        """Return the large faces with the least expected error. All have one `Batch.moves` row."""
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
-        few = training[:: len(training) // 200 + 1]
         # A robust model does not know its input's blur or noise, so it cannot be held to them.
-        noise = np.full(2, np.inf) if self.robust else noise_level(few, task)
-        sampler = Sampler(training, task, self.shift, self.warp, self.mirror, self.robust)
-        completion = fit_completion(training[:: len(training) // FACES + 1].low)
-        return self.learn(sampler, training, task, noise[0]) | completion | {"noise": noise}
+        noise = np.full(2, np.inf) if self.robust else noise_level(training.at_most(200), task)
+        sampler = Sampler(training, task, self)
+        arrays = self.learn(sampler, training, task, noise[0]) | {"noise": noise}
+        # A JPEG's blocks start at the left, so its mirror image is unlike any that was learnt.
+        if sampler.mirror_offset is not None and not (self.robust or task.degradation.jpeg):
+            arrays["mirror_offset"] = np.array(sampler.mirror_offset)
+        return arrays | fit_completion(training.at_most(FACES).low)
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        faces, spectrum = self.estimate(arrays, low, task), Spectrum(task)
+        estimate, spectrum = partial(self.estimate, arrays, task=task), Spectrum(task)
+        if "mirror_offset" in arrays:
+            faces = both_ways(estimate, low, int(arrays["mirror_offset"]), self.shift, task)
+        else:
+            faces = estimate(low, np.zeros(3))
         if self.texture:
             faces = with_texture(faces, spectrum, task.degradation.scale, self.texture)
         return spectrum.within(faces, low, arrays["noise"])

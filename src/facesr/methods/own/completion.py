@@ -11,7 +11,7 @@ COMPONENTS, FACES = 200, 1500
 
 
 def fit_completion(low: Array) -> Arrays:
-    rows = as_rows(low[:FACES]).astype(np.float64)
+    rows = as_rows(low).astype(np.float64)
     mean = rows.mean(axis=0)
     strengths, axes = principal_axes(rows - mean)
     spreads = strengths / np.sqrt(len(rows))

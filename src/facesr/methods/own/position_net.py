@@ -25,20 +25,23 @@ class PositionNet(FaithfulMethod):
     extra = "deep"
     stated = ("steps",)
 
-    steps: int = Field(12_000, ge=1, description="steps of training")
-    batch: int = Field(5, ge=1, le=1024, description="faces in a step")
+    # Long training learns faces by heart, so these are varied more than for the cascade.
+    shift: float = Field(2, ge=0, le=16, description="of training faces: a deviation, in pixels")
+    warp: float = Field(0.04, ge=0, le=0.2, description="of half of them: a deviation, as a share")
+    blend: float = Field(0.5, ge=0, le=1, description="share of them mixed with another")
+    steps: int = Field(11_000, ge=1, description="steps of training")
+    batch: int = Field(8, ge=1, le=1024, description="faces in a step")
     rate: float = Field(0.02, gt=0, le=0.2, description="the highest learning rate")
-    blocks: int = Field(6, ge=1, le=64, description="residual blocks")
-    width: int = Field(32, ge=2, le=256, description="channels")
+    blocks: int = Field(10, ge=1, le=64, description="residual blocks")
+    width: int = Field(48, ge=2, le=256, description="channels")
     embed: bool = Field(True, description="whether the blocks are told where they are")
-    cascade: float = Field(0.3, ge=0, lt=1, description="share of the kernel cascade in the result")
+    cascade: float = Field(0.2, ge=0, lt=1, description="share of the kernel cascade in the result")
 
     def learn(self, sampler: Sampler, training: Pairs, task: Task, noise: float) -> Arrays:
         from torch import Tensor
 
         from facesr.methods.deep.training import to_arrays, train
-        from facesr.methods.own.network import as_tensor
-        from facesr.methods.own.optimiser import Muon
+        from facesr.methods.own.network import Optimiser, as_tensor
 
         def draw(random: np.random.Generator, count: int) -> list[Tensor]:
             faces = random.integers(len(training), size=count)
@@ -52,29 +55,34 @@ class PositionNet(FaithfulMethod):
 
         network = self._network(task, noise)
         inside = 1 if training.region is None else as_tensor(training.region)
-        network.prepare(draw(np.random.default_rng(self.seed), FIRST_FACES)[1])
-        checkpoint = self._checkpoint(training, task)
-        train([network], losses, self.steps, self.rate, (self.seed, 1), Muon, checkpoint)
-        partner = self._partner.learn(sampler, training, task, noise) if self.cascade else {}
-        return to_arrays(network) | partner
+        first = draw(np.random.default_rng(self.seed), FIRST_FACES)[1]
+        network.prepare(first)
+        checkpoint = self._checkpoint(training, first.cpu().numpy(), task)
+        train([network], losses, self.steps, self.rate, (self.seed, 1), Optimiser, checkpoint)
+        arrays, partner = to_arrays(network), self._partner
+        if self.cascade:
+            arrays |= partner.learn(Sampler(training, task, partner), training, task, noise)
+        return arrays
 
-    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
+    def estimate(self, arrays: Arrays, low: Array, move: Array, task: Task) -> Array:
         import torch
 
         from facesr.methods.deep.training import load_arrays
         from facesr.methods.own.network import as_tensor
 
-        network, unmoved = self._network(task, arrays["noise"][0]), as_tensor(np.zeros((1, 3)))
+        network, moves = self._network(task, arrays["noise"][0]), as_tensor(move[None])
         load_arrays(network, {name: arrays[name] for name in network.state_dict()})
         with torch.inference_mode():  # One at a time, which keeps each free of the others.
-            faces = [network(as_tensor(face[None]), unmoved)[0].cpu().numpy() for face in low]
-        partner = self._partner.estimate(arrays, low, task) if self.cascade else 0
+            faces = [network(as_tensor(face[None]), moves)[0].cpu().numpy() for face in low]
+        partner = self._partner.estimate(arrays, low, move, task) if self.cascade else 0
         return (1 - self.cascade) * np.array(faces, np.float64) + self.cascade * partner
 
     @property
     def _partner(self) -> KernelCascade:
         """It errs otherwise than the network does, so their mean is better than either."""
-        return KernelCascade(seed=self.seed, samples=min(self.steps * self.batch, SAMPLES))
+        samples = min(self.steps * self.batch, SAMPLES)
+        shared = self.model_dump(include={"shift", "warp", "mirror", "robust", "seed"})
+        return KernelCascade(**shared, samples=samples, network=0)
 
     def _network(self, task: Task, noise: float) -> "Network":
         from facesr.methods.deep.training import place, seeded
@@ -86,10 +94,13 @@ class PositionNet(FaithfulMethod):
         place(network)
         return network
 
-    def _checkpoint(self, training: Pairs, task: Task) -> Path:
-        """Name it after the settings, faces and code, so that only the same run finds it."""
-        key = sha256(repr((self.but(texture=0), task, bool(training.capture))).encode())
-        for array in (training.large, training.small, training.region):
+    def _checkpoint(self, training: Pairs, drawn: Array, task: Task) -> Path:
+        """Name it after the settings, faces and code, so that only the same run finds it.
+
+        Some `drawn` small faces stand for the function that makes them.
+        """
+        key = sha256(repr((self.but(texture=0), task)).encode())
+        for array in (training.large, training.small, training.region, drawn):
             key.update(b"" if array is None else np.ascontiguousarray(array).data)
         for code in sorted(Path(__file__).parents[1].glob("*/*.py")):
             key.update(code.read_bytes())

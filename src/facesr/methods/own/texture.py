@@ -1,7 +1,6 @@
 """Grain, which stands in for the fine texture that a least-error estimate averages away."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
 
 from facesr.arrays import Array
 from facesr.methods.own.fidelity import Spectrum
@@ -12,6 +11,7 @@ AROUND = 0.6  # In small pixels.
 
 def with_texture(faces: Array, spectrum: Spectrum, scale: float, amount: float) -> Array:
     """Add grain where the faces have detail. Shrinking removes it, so it contradicts no input."""
+    from scipy.ndimage import gaussian_filter
 
     def unseen(images: Array) -> Array:
         return images - spectrum.to_large(spectrum.of_large(images))

@@ -98,7 +98,7 @@ def _steps(job: Job, method: Values, size: Size) -> float:
     faces = method["steps"] * method["batch"]
     if job.settings["method"] != "position_net":  # Crops, of one size.
         return 0.015 * faces + 0.08 * method.get("adversarial_steps", 0)
-    network = method["blocks"] / 6 * (method["width"] / 32) ** 2
+    network = method["blocks"] / 10 * (method["width"] / 48) ** 2
     return faces * size.pixels * (2e-7 + 3e-5 * network / _scale(job) ** 2)
 
 
