@@ -14,7 +14,7 @@ from benchmarks.clock import best, ladder
 from benchmarks.fitting import SHRINK
 from benchmarks.inputs import faces
 from facesr.arrays import Array
-from facesr.evaluation.bootstrap import mean_with_interval
+from facesr.evaluation.bootstrap import _draws, mean_with_interval
 from facesr.evaluation.identification import identification_scores, roc_curve
 from facesr.evaluation.quality import quality_scores
 
@@ -37,7 +37,7 @@ def cases(bench: Bench) -> Iterator[Case]:
 def by_probes(bench: Bench, prepare: Callable[[Bench, Array], Call]) -> Row:
     size, probes = bench.size, faces(bench, "probe", bench.size.probes[-1])
     prepare(bench, probes[:2])()
-    yield from ladder(lambda n: best(prepare(bench, probes[:n])), size.probes, size.patience)
+    yield from ladder(lambda n: best(prepare(bench, probes[:n])), size.probes, 2 * size.patience)
 
 
 def shrinking(degradation: facesr.Degradation, bench: Bench, probes: Array) -> Call:
@@ -62,4 +62,9 @@ def from_distances(function: Callable[..., Any], bench: Bench, probes: Array) ->
 
 def bootstrap(bench: Bench, probes: Array) -> Call:
     scores = np.random.default_rng(0).random((len(probes), 5))
-    return partial(mean_with_interval, scores, np.arange(len(probes)) // 2)
+
+    def afresh() -> Array:
+        _draws.cache_clear()  # Or only the first of three timings would draw the resamples.
+        return mean_with_interval(scores, np.arange(len(probes)) // 2)
+
+    return afresh
