@@ -27,10 +27,10 @@ report:
     title: Gains over LM-CSS with the 1,430 faces of extra_train as well
     design:
       scales: [4]
+      methods: [lmcss, eigen_patches, kernel_cascade]
       method:
         eigen_patches: {extra_train: [false, true]}
         kernel_cascade: {extra_train: [false, true]}
-        position_net: {extra_train: [false, true]}
   uncertainty: {kind: uncertainty, title: 90% intervals}
   recognition:
     kind: recognition
