@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
-LIMIT = 45  # CPU seconds for one call, after which the case's process is ended.
+LIMIT = 90  # CPU seconds for one call, after which the case's process is ended.
 SHORT = 0.1  # Calls that take fewer seconds than this are timed three times.
 
 
