@@ -200,6 +200,31 @@ def test_the_estimate_from_a_mirror_image_lands_on_the_face(shrink, width, offse
         assert face[0, 32, 30] == pytest.approx(3 * (width - 1 - 30 - across - offset), abs=0.1)
 
 
+@pytest.mark.parametrize("lopsided", [None, "jpeg", "region"])
+def test_mirror_images_are_consulted_only_where_they_help(lopsided, train):
+    faces, region = train[:, 10:50, 13:53], np.indices((40, 40))[1] < 16
+    shrink = SHRINK.but(jpeg=50) if lopsided == "jpeg" else SHRINK
+    model = facesr.fit(
+        "kernel_cascade",
+        Pairs(faces, shrink(faces), capture=shrink),
+        SHRINK,
+        region=region if lopsided == "region" else None,
+        **QUICK["kernel_cascade"],
+    )
+    assert ("mirror_offset" in model.arrays) == (not lopsided)
+
+
+def test_blended_samples_are_new_faces_with_their_own_small_ones(train):
+    pairs, task = (
+        Pairs(train, SHRINK(train), capture=SHRINK),
+        Task(degradation=SHRINK, shape=(67, 67)),
+    )
+    sampler = Sampler(pairs, task, Augmentation(shift=0, warp=0, mirror=False, blend=0.5))
+    batch = sampler.draw(np.arange(100), np.random.default_rng(0))
+    assert 35 < np.any(batch.high != train[:100], axis=(1, 2)).sum() < 65
+    assert_array_equal(batch.low, SHRINK(batch.high))
+
+
 @pytest.mark.parametrize("method", ["kernel_cascade", "bicubic"])
 def test_intervals_cover_nine_pixels_in_ten_and_adapt(method, train, orl, tmp_path):
     model = facesr.fit(method, train[:100], SHRINK, **QUICK.get(method, {}))

@@ -26,6 +26,8 @@ class Method(Settings):
     generic: ClassVar[bool] = False
     # Settings that a table always shows, such as a training budget.
     stated: ClassVar[tuple[str, ...]] = ()
+    # Whether rounding errors grow during its fit, so that another machine learns other weights.
+    trains_network: ClassVar[bool] = False
     # The optional extra that it needs.
     extra: ClassVar[str | None] = None
 

@@ -1,7 +1,7 @@
 import numpy as np
 from pydantic import Field
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, in_chunks
 from facesr.methods.positions import PatchMethod
 from facesr.methods.task import Pairs, Task
 from facesr.solvers.neighbours import embedding_weights, smallest, squared_distances
@@ -33,7 +33,7 @@ class LINE(PatchMethod):
         arrays = {"high": training.high.astype(np.float32), "input_0": training.low}
         for layer in range(self.layers - 1):
             inputs = arrays[f"input_{layer}"]
-            chunks = np.split(np.arange(len(inputs)), range(CHUNK, len(inputs), CHUNK))
+            chunks = in_chunks(np.arange(len(inputs)), CHUNK)
             arrays[f"input_{layer + 1}"] = np.vstack(
                 [self._layer(arrays, layer, inputs[own], task, own) for own in chunks]
             )

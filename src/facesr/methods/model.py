@@ -77,7 +77,7 @@ class Model:
         mask: ArrayLike | None = None,
         region: ArrayLike | None = None,
     ) -> "Model":
-        """Return the model with an `uncertainty`, learnt on large faces of other people."""
+        """Return the model with an uncertainty, learnt on large faces of other people."""
         pairs = _pairs(faces, self.task.degradation, region, "calibration faces")
         pairs = pairs.at_most(math.ceil(MOST_PIXELS / math.prod(self.task.shape)))
         results, seen = np.empty(pairs.high.shape), np.empty(pairs.low.shape)

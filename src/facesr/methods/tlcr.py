@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from pydantic import Field
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, in_chunks
 from facesr.imaging.patches import Box
 from facesr.methods.positions import PatchMethod
 from facesr.methods.task import Pairs, Task
@@ -62,7 +62,7 @@ class TLcR(PatchMethod):
         around = _Candidates(box, smooth.shape[1:], self.reach)
         count = len(arrays["smooth"]) * len(around.shifts)
         best = np.empty((len(probes), 0), int), np.empty((len(probes), 0))
-        for some in np.split(np.arange(count), range(CHUNK, count, CHUNK)):
+        for some in in_chunks(np.arange(count), CHUNK):
             distances = squared_distances(probes, around.features(arrays["smooth"], some))
             best = self._merge(*best, np.broadcast_to(some, distances.shape), distances)
         return best

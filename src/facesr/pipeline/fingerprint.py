@@ -1,4 +1,4 @@
-"""Digests of settings, from which a job's folder is named."""
+"""Digests of settings and of the files that they name, from which a job's folder is named."""
 
 import json
 from collections.abc import Iterable

@@ -17,7 +17,7 @@ KEYS = ["dataset", "conventions", "method", "settings", "scale", "metric"]
 TOLERANCES = {"psnr": 0.02, "rank1": 0.015, "width": 0.05, "dfd_rank1": 0.03, "dfd_auc": 0.015}
 DEFAULT_TOLERANCE = 0.002
 # In training a network such differences grow, and end in other weights.
-DEEP_FACTOR = 15
+NETWORK_FACTOR = 15
 
 
 def keep(files: list[Path], results: Path, reference: Path) -> None:
@@ -43,8 +43,8 @@ def verify(summary: Path, reference: Path, omitted: Collection[str] = ()) -> str
     expected = expected[~expected["method"].isin(omitted)]
     both = expected.merge(measured, "left", KEYS, suffixes=("_reference", "")).set_index(KEYS)
     allowed = both.index.get_level_values("metric").map(_tolerance).to_numpy()
-    trained = [name in METHODS and METHODS[name].extra == "deep" for _, _, name, *_ in both.index]
-    allowed = np.where(trained, DEEP_FACTOR * allowed, allowed)
+    trained = [name in METHODS and METHODS[name].trains_network for _, _, name, *_ in both.index]
+    allowed = np.where(trained, NETWORK_FACTOR * allowed, allowed)
     agrees = (both["value"] - both["value_reference"]).abs() <= allowed
     if not agrees.all():
         wrong = both.loc[~agrees, ["value_reference", "value"]].to_string(

@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse.linalg import LinearOperator, cg
 
-from facesr.arrays import Array
+from facesr.arrays import Array, in_chunks
 
 GAMMA, TOLERANCE = 1e-8, 1e-3
 MIN_ITERATIONS, MAX_ITERATIONS = 4, 20
@@ -26,7 +26,7 @@ Solver = Callable[[Array, Array], Array]
 def barrier_codes(atoms: Array, signals: Array, penalty: float) -> Array:
     """Return early-stopped codes x for min ||b - x A||^2 / 2 + penalty ||x||_1, as in `lasso`."""
     solve = _direct(atoms) if atoms.shape[1] <= DIRECT_PIXELS else _iterative(atoms)
-    batches = (signals[first : first + BATCH] for first in range(0, len(signals), BATCH))
+    batches = in_chunks(signals, BATCH)
     return np.vstack([_iterate(atoms, batch, penalty, solve) for batch in batches])
 
 

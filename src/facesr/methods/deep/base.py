@@ -27,6 +27,7 @@ class DeepMethod(Method):
     """Trains a network from scratch, on crops, to give what bicubic interpolation lacks."""
 
     extra = "deep"
+    trains_network = True
     generic = True
     stated: ClassVar[tuple[str, ...]] = ("steps",)
 

@@ -12,6 +12,7 @@ from facesr.methods.task import Pairs, Task
 MID_GREY = 127.5
 # Whitening does not amplify patterns whose variance is below this share of the strongest's.
 WHITENING_FLOOR = 1e-6
+WHITENING_FACES = 64  # Whole ones, which have enough patches to learn it from.
 
 
 class Inputs(NamedTuple):

@@ -1,1 +1,1 @@
-"""Our own two methods, and what they share. Only `network` and `optimiser` import PyTorch."""
+"""Our own two methods, and what they share. Only `network` loads PyTorch on import."""

@@ -9,7 +9,7 @@ from facesr.methods.deep.grid import MID_GREY
 from facesr.methods.deep.networks import WhitenedConv, conv, silent
 from facesr.methods.deep.training import DEVICE
 from facesr.methods.own.head import Head
-from facesr.methods.own.optimiser import adam, muon
+from facesr.methods.own.optimiser import update
 from facesr.methods.task import Task
 
 
@@ -48,7 +48,7 @@ class Network(nn.Module):
 
 
 class Optimiser(torch.optim.Optimizer):
-    """Muon for the blocks, and Adam for the rest."""
+    """Gives `update` the form that the training loop and its checkpoints take."""
 
     def __init__(self, network: nn.Module) -> None:
         self._learnt = {name: w for name, w in network.named_parameters() if w.requires_grad}
@@ -57,8 +57,7 @@ class Optimiser(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         for name, weights in self._learnt.items():
-            update = muon if name in ("spread", "mix") else adam
-            update(weights, weights.grad, self.state[weights], self.param_groups[0]["lr"])
+            update(name, weights, weights.grad, self.state[weights], self.param_groups[0]["lr"])
 
 
 def _stack(layers: int, outputs: int, inputs: int) -> nn.Parameter:

@@ -10,20 +10,26 @@ NEWTON_SCHULZ, ITERATIONS = (3.4445, -4.775, 2.0315), 4
 ADAM_SHARE = 0.3  # Of the rate.
 
 Values = Any  # An array or a tensor.
+State = dict[str, Values]
 
 
-def muon(weights: Values, gradient: Values, state: dict[str, Values], rate: float) -> None:
+def update(name: str, weights: Values, gradient: Values, state: State, rate: float) -> None:
+    """Step the weights in place. Both networks call their blocks' filters `spread` and `mix`."""
+    (_muon if name in ("spread", "mix") else _adam)(weights, gradient, state, rate)
+
+
+def _muon(weights: Values, gradient: Values, state: State, rate: float) -> None:
     """Step a stack of layers, (layers, outputs, inputs), none with more outputs than inputs."""
     pull = gradient + MOMENTUM * (_mean(state, "pull", gradient, MOMENTUM) - gradient)
     weights -= rate * (_orthogonal(pull) + DECAY * weights)
 
 
-def adam(weights: Values, gradient: Values, state: dict[str, Values], rate: float) -> None:
+def _adam(weights: Values, gradient: Values, state: State, rate: float) -> None:
     size = _mean(state, "size", gradient**2, SECOND_MOMENT) ** 0.5
     weights -= rate * ADAM_SHARE * _mean(state, "pull", gradient, MOMENTUM) / (size + 1e-8)
 
 
-def _mean(state: dict[str, Values], name: str, value: Values, memory: float) -> Values:
+def _mean(state: State, name: str, value: Values, memory: float) -> Values:
     """Update and return a running mean, which starts from its first value."""
     state[name] = value + memory * (state.get(name, value) - value)
     return state[name]

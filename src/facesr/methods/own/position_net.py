@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays
+from facesr.methods.deep.grid import WHITENING_FACES
 from facesr.methods.own.augmentation import Sampler
 from facesr.methods.own.base import FaithfulMethod
 from facesr.methods.own.kernel_cascade import SAMPLES, KernelCascade
@@ -14,8 +15,6 @@ from facesr.storage import cache_folder
 
 if TYPE_CHECKING:
     from facesr.methods.own.network import Network
-
-FIRST_FACES = 64  # The network looks at these before it is trained.
 
 
 class PositionNet(FaithfulMethod):
@@ -53,16 +52,17 @@ class PositionNet(FaithfulMethod):
             # PSNR is a mean of logarithms. A root comes near that, and is steadier.
             return [(errors + 1).sqrt().mean()]
 
+        # The partner goes first, as the checkpoint is gone once the network is trained.
+        arrays, partner = Arrays(), self._partner
+        if self.cascade:
+            arrays = partner.learn(Sampler(training, task, partner), training, task, noise)
         network = self._network(task, noise)
         inside = 1 if training.region is None else as_tensor(training.region)
-        first = draw(np.random.default_rng(self.seed), FIRST_FACES)[1]
+        first = draw(np.random.default_rng(self.seed), WHITENING_FACES)[1]
         network.prepare(first)
         checkpoint = self._checkpoint(training, first.cpu().numpy(), task)
         train([network], losses, self.steps, self.rate, (self.seed, 1), Optimiser, checkpoint)
-        arrays, partner = to_arrays(network), self._partner
-        if self.cascade:
-            arrays |= partner.learn(Sampler(training, task, partner), training, task, noise)
-        return arrays
+        return arrays | to_arrays(network)
 
     def estimate(self, arrays: Arrays, low: Array, move: Array, task: Task) -> Array:
         import torch

@@ -8,17 +8,17 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from facesr.arrays import Array, Arrays, in_chunks
-from facesr.methods.deep.grid import MID_GREY, whitening
+from facesr.methods.deep.grid import MID_GREY, WHITENING_FACES, whitening
 from facesr.methods.deep.schedule import rate_at
 from facesr.methods.own.augmentation import Batch
 from facesr.methods.own.head import Head
-from facesr.methods.own.optimiser import adam, muon
+from facesr.methods.own.optimiser import update
 from facesr.methods.task import Task
 
 BLOCKS, WIDTH = 6, 24
 SIDE, WAVES = 5, 4  # The first layer sees a square of pixels, and cosines of the place.
 BLOCK = ("spread", "bias", "mix")  # A 3x3 convolution, its bias, and a 1x1 one after a ReLU.
-BATCH, RATE, FIRST_FACES = 5, 0.03, 64
+BATCH, RATE = 5, 0.03
 
 
 class SmallNet:
@@ -31,13 +31,13 @@ class SmallNet:
 
     def learn(self, samples: Batch, region: Array | None, random: np.random.Generator) -> Arrays:
         """Return the weights after one pass over the samples."""
-        weights = self.first_weights(samples.low[:FIRST_FACES], random)
+        weights = self.first_weights(samples.low[:WHITENING_FACES], random)
         states = {name: Arrays() for name in weights}
         batches = list(zip(*(in_chunks(field, BATCH) for field in samples), strict=True))
         for step, batch in enumerate(batches):
+            rate = RATE * rate_at(step, len(batches))
             for name, gradient in self.gradients(weights, Batch(*batch), region).items():
-                update = muon if name in ("spread", "mix") else adam
-                update(weights[name], gradient, states[name], RATE * rate_at(step, len(batches)))
+                update(name, weights[name], gradient, states[name], rate)
         return weights
 
     def estimate(self, weights: Arrays, low: Array, move: Array) -> Array:
