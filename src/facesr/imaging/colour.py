@@ -4,14 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from facesr.arrays import Array, to_levels
+from facesr.arrays import Array, in_chunks, to_levels
 
 BT601 = np.array([0.299, 0.587, 0.114])
+CHUNK = 32  # Faces whose three planes are floats at one time.
 
 
 def luma(faces: Array) -> Array:
     """Return the (n, H, W) brightness of grey or RGB faces, on their own scale."""
-    return faces @ BT601 if faces.ndim == 4 else faces.astype(np.float64)
+    if faces.ndim != 4:
+        return faces.astype(np.float64)
+    grey = np.empty(faces.shape[:3])
+    for colour, part in zip(in_chunks(faces, CHUNK), in_chunks(grey, CHUNK), strict=True):
+        np.matmul(colour, BT601, out=part)
+    return grey
 
 
 def chroma(faces: Array) -> Array:
