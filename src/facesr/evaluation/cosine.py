@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from facesr.arrays import Array, Arrays, unit_length
+from facesr.arrays import Array, Arrays, in_chunks, unit_length
 from facesr.errors import InputError
 from facesr.solvers.pca import principal_axes
+
+CHUNK = 256  # Probes that are floats at one time.
 
 
 def fit_whitening(features: Array, components: int) -> Arrays:
@@ -23,4 +25,6 @@ def whiten(arrays: Arrays, features: Array) -> Array:
 
 def cosine_distances(probes: Array, gallery: Array) -> Array:
     """Return one minus the cosine for each pair of rows, and 1 for a row of zeros."""
-    return 1 - unit_length(probes.astype(np.float64)) @ unit_length(gallery.astype(np.float64)).T
+    known = unit_length(gallery.astype(np.float64)).T
+    parts = (unit_length(some.astype(np.float64)) for some in in_chunks(probes, CHUNK))
+    return np.vstack([1 - part @ known for part in parts])

@@ -1,5 +1,7 @@
-from facesr.arrays import Array, Arrays, as_rows
-from facesr.evaluation.cosine import cosine_distances
+import numpy as np
+
+from facesr.arrays import Array, Arrays, as_rows, in_chunks
+from facesr.evaluation.cosine import CHUNK, cosine_distances
 from facesr.evaluation.recogniser import Recogniser
 from facesr.imaging.colour import grey_levels
 
@@ -10,7 +12,8 @@ class PixelCosine(Recogniser):
     title = "Normalised cosine"
 
     def describe(self, arrays: Arrays, faces: Array, probes: bool) -> Array:
-        return as_rows(grey_levels(faces)).astype("uint8")
+        parts = [grey_levels(some).astype(np.uint8) for some in in_chunks(faces, CHUNK)]
+        return as_rows(np.concatenate(parts))
 
     def distances(self, probes: Array, gallery: Array) -> Array:
         return cosine_distances(probes, gallery)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from facesr.arrays import FLAT, Array, Arrays
+from facesr.arrays import FLAT, Array, Arrays, in_chunks
 from facesr.evaluation.ssim import PEAK, ssim
 from facesr.evaluation.texture import lbp_histograms
 from facesr.imaging.colour import grey_levels
+
+CHUNK = 256  # Faces that are floats at one time.
 
 
 def quality_scores(faces: Array, originals: Array, region: Array | None = None) -> Arrays:
@@ -13,7 +15,12 @@ def quality_scores(faces: Array, originals: Array, region: Array | None = None) 
 
     With a `region`, nothing outside it counts. Texture is then left out, as its cells are square.
     """
-    faces, originals = grey_levels(faces), grey_levels(originals)
+    pairs = zip(in_chunks(faces, CHUNK), in_chunks(originals, CHUNK), strict=True)
+    parts = [_scores(grey_levels(ours), grey_levels(true), region) for ours, true in pairs]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _scores(faces: Array, originals: Array, region: Array | None) -> Arrays:
     errors = np.mean((faces - originals) ** 2, axis=(1, 2), where=region is None or region)
     # A perfect face counts as one pixel off by one level, so that means stay finite.
     psnr = 10 * np.log10(PEAK**2 / np.maximum(errors, 1 / faces[0].size))

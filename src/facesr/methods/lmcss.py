@@ -47,7 +47,9 @@ class LMCSS(PositionMethod):
         atoms, _, correlations = self.coding_problem(standard)
         codes = lasso(atoms, correlations, self.sparsity)
         # Correlations lie within [-1, 1], so every coded atom outranks them.
-        return np.where(codes, -2 - np.abs(codes), -correlations)
+        costs, coded = -correlations, np.flatnonzero(codes != 0)
+        costs.flat[coded] = -2 - np.abs(codes.flat[coded])
+        return costs
 
     def _released_support(self, standard: Standardised) -> tuple[Array, Array]:
         """Return the ranked atoms and which are used: k, or enough to hold 14% of the code."""
