@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from facesr.datasets.own.folder import SUFFIXES
 from facesr.datasets.tables import read_text
 from facesr.enhancing.blending import check_output_size
 from facesr.enhancing.clicking import check_display
@@ -22,6 +21,7 @@ from facesr.enhancing.points import Points
 from facesr.enhancing.record import NOTICE
 from facesr.errors import InputError, about
 from facesr.imaging.detector import dlib_weights
+from facesr.imaging.names import SUFFIXES
 from facesr.imaging.reading import count_pixels, read_image
 
 # The faces of every picture, a file of points, "detect", "click", or None for files beside them.

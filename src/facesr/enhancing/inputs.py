@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from facesr.datasets.own.folder import LITTER, SUFFIXES
 from facesr.enhancing import point_files
+from facesr.imaging.names import SUFFIXES, is_litter
 
 
 @dataclass
@@ -35,8 +35,7 @@ def _walk(root: Path, skipped: set[str], inputs: Inputs) -> list[Path]:
         inputs.problems.append(f"{error.filename}: {error.strerror}")
 
     def wanted(path: Path) -> bool:
-        is_litter = path.name[0] == "." or path.name in LITTER
-        return not is_litter and os.path.realpath(path) not in skipped
+        return not is_litter(path.name) and os.path.realpath(path) not in skipped
 
     pictures = []
     for folder, subfolders, files in os.walk(root, onerror=complain):

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from facesr.datasets.own.folder import SUFFIXES
 from facesr.datasets.tables import DECIMAL, number, read_table, read_text
 from facesr.enhancing.points import Points
 from facesr.errors import InputError, about
+from facesr.imaging.names import SUFFIXES
 
 PICTURE = ("path", "file", "filename", "file_name", "image", "image_id", "picture", "photo")
 POINTS = ("points", "landmarks", "keypoints")

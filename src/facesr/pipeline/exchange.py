@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from facesr.arrays import Array
-from facesr.datasets.own.folder import SUFFIXES
 from facesr.errors import InputError
 from facesr.faces import MIRRORED, FaceSet
 from facesr.imaging.colour import stack_faces
+from facesr.imaging.names import SUFFIXES
 from facesr.imaging.reading import read_image
 from facesr.pipeline.fingerprint import digest
 

@@ -8,13 +8,7 @@ from pathlib import Path
 from facesr.datasets.own import entry
 from facesr.datasets.own.entry import SIDES, Entry, refuse_too_many, role_named, spellings
 from facesr.errors import InputError
-
-# With those of cameras and telephones, so that they are rejected aloud rather than overlooked.
-SUFFIXES = (
-    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".bmp", ".gif", ".tif", ".tiff", ".webp"),
-    *(".pgm", ".ppm", ".pnm", ".avif", ".heic", ".heif", ".jxl", ".dng", ".cr2", ".nef", ".arw"),
-)
-LITTER = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
+from facesr.imaging.names import SUFFIXES, is_litter
 
 
 def read_folder(root: Path, data: Path) -> list[Entry]:
@@ -42,7 +36,7 @@ def _walk(
     """Yield each picture with the folders on the way to it. Links are followed, but not round."""
     try:
         with os.scandir(folder) as listing:
-            items = [item for item in listing if item.name[0] != "." and item.name not in LITTER]
+            items = [item for item in listing if not is_litter(item.name)]
         subfolders = {item.name for item in items if item.is_dir()}
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
