@@ -18,7 +18,6 @@ methods:
   - ne  # These three are from the LM-CSS paper.
   - eigen_patches
   - lmcss
-  - kernel_cascade  # Ours.
   - ssr2
 method:
   lmcss: {k: 150}

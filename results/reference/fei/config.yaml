@@ -50,11 +50,12 @@ methods:
 - {name: eigen_patches, patch_size: 5, overlap: 2, variance: 0.99999}
 - {name: lmcss, patch_size: 5, overlap: 2, k: 150, sparsity: 0.01, ridge: 1.0e-06}
 - {name: ssr2, prior: l1, penalty: null, misfit: null, solver: active_set, atoms: 2048}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, steps: 12000, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true,
-  cascade: 0.3}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: false,
+  texture: 0.0, seed: 0, steps: 11000, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.2}
 recognisers: []
 added: {}
 versions: {python: 3.11.7, facesr: 0.1.0, filelock: 4.7.0, hydra-core: 1.3.8, matplotlib: 3.11.2,
