@@ -12,11 +12,9 @@ from facesr.methods.base import Method
 from facesr.methods.own.augmentation import Augmentation, Sampler
 from facesr.methods.own.completion import FACES, complete, fit_completion
 from facesr.methods.own.fidelity import Spectrum, noise_level
-from facesr.methods.own.mirroring import both_ways
+from facesr.methods.own.mirroring import both_ways, is_even
 from facesr.methods.own.texture import with_texture
 from facesr.methods.task import Pairs, Task
-
-MIRROR_FACES, MIRROR_SLACK = 24, 1.02
 
 
 class FaithfulMethod(Method, Augmentation):
@@ -41,29 +39,19 @@ class FaithfulMethod(Method, Augmentation):
         noise = np.full(2, np.inf) if self.robust else noise_level(training.at_most(200), task)
         sampler = Sampler(training, task, self)
         arrays = self.learn(sampler, training, task, noise[0]) | {"noise": noise}
-        if sampler.mirror_offset is not None and not self.robust:
-            mirrored = arrays | {"mirror_offset": np.array(sampler.mirror_offset)}
-            # Mirror images mislead where JPEG's blocks, or the region that is learnt, are lopsided.
-            few = training.at_most(MIRROR_FACES)
-            if self._error(mirrored, few, task) < MIRROR_SLACK * self._error(arrays, few, task):
-                arrays = mirrored
+        if sampler.mirror_offset is not None and is_even(noise[0], training.region):
+            arrays["mirror_offset"] = np.array(sampler.mirror_offset)
         return arrays | fit_completion(training.at_most(FACES).low)
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        faces, spectrum = self._estimate(arrays, low, task), Spectrum(task)
+        estimate, spectrum = partial(self.estimate, arrays, task=task), Spectrum(task)
+        if "mirror_offset" in arrays:
+            faces = both_ways(estimate, low, int(arrays["mirror_offset"]), self.shift, task)
+        else:
+            faces = estimate(low, np.zeros(3))
         if self.texture:
             faces = with_texture(faces, spectrum, task.degradation.scale, self.texture)
         return spectrum.within(faces, low, arrays["noise"])
 
     def upscale_masked(self, arrays: Arrays, low: Array, hidden: Array, task: Task) -> Array:
         return self.upscale(arrays, complete(arrays, low, hidden), task)
-
-    def _estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        estimate = partial(self.estimate, arrays, task=task)
-        if "mirror_offset" not in arrays:
-            return estimate(low, np.zeros(3))
-        return both_ways(estimate, low, int(arrays["mirror_offset"]), self.shift, task)
-
-    def _error(self, arrays: Arrays, pairs: Pairs, task: Task) -> float:
-        errors = (self._estimate(arrays, pairs.low, task) - pairs.high) ** 2
-        return errors.mean(where=True if pairs.region is None else pairs.region)

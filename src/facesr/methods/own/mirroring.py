@@ -9,6 +9,8 @@ from facesr.methods.task import Pairs, Task
 
 OFFSETS = range(-2, 3)
 LOPSIDED = 0.5  # How unlike its mirror image the mean face may be, in the faces' variances.
+ROUNDING = 0.5  # Grey levels, RMS.
+SHARED = 0.95  # Of a symmetric region, with its mirror image.
 FARTHEST = 2  # The largest move that a method is asked about, in deviations of those it has seen.
 
 
@@ -19,6 +21,15 @@ def mirror_offset(training: Pairs) -> int | None:
     mirrors = [mean[:, ::-1].take(columns + at, axis=1, mode="clip") for at in OFFSETS]
     errors = np.mean((np.array(mirrors) - mean) ** 2, axis=(1, 2))
     return OFFSETS[np.argmin(errors)] if min(errors) < LOPSIDED * faces.var(axis=0).mean() else None
+
+
+def is_even(noise: float, region: Array | None) -> bool:
+    """Whether a flipped small face is like those that were learnt from.
+
+    It is not if only one side was learnt. Nor may it be with errors beyond rounding, which can be
+    those of JPEG, whose blocks start at the left.
+    """
+    return noise < ROUNDING and (region is None or region[:, ::-1][region].mean() > SHARED)
 
 
 def both_ways(
