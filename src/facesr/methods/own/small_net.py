@@ -25,7 +25,7 @@ class SmallNet:
     def __init__(self, task: Task, noise: float) -> None:
         self._head, self._shape = Head(task, noise, np.float32), task.low_shape
         self._real = np.pad(np.ones(self._shape, np.float32), (0, 1)).ravel()
-        along = np.indices(np.add(self._shape, 1)).reshape(2, -1) / np.c_[list(self._shape)]
+        along = np.indices([n + 1 for n in self._shape]).reshape(2, -1) / np.c_[list(self._shape)]
         waves = np.cos(np.pi * np.arange(1, WAVES + 1)[:, None, None] * along)
         self._places = np.vstack([np.ones(len(self._real)), *waves])
 
