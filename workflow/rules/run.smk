@@ -42,6 +42,10 @@ def cached_jobs():
 
 
 onstart:
+    # Snakemake's limit on the rate of jobs adds a timer for each that has ended, which wakes the
+    # scheduler every second from then on. In a long run that takes a whole core.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
     with exit_on_input_error():
         STORE.enter(cached_jobs())
         write_text(SAVED_PLAN, PLAN.as_json())
