@@ -28,12 +28,11 @@ config:
       title: Gains over LM-CSS with the 1,430 faces of extra_train as well
       design:
         scales: [4]
+        methods: [lmcss, eigen_patches, kernel_cascade]
         method:
           eigen_patches:
             extra_train: [false, true]
           kernel_cascade:
-            extra_train: [false, true]
-          position_net:
             extra_train: [false, true]
     uncertainty: {kind: uncertainty, title: 90% intervals}
     recognition:
@@ -77,7 +76,7 @@ config:
         method:
           kernel_cascade:
             robust: [false, true]
-          position_net: {robust: true, steps: 3000}
+          position_net: {robust: true, steps: 2000}
     shape_free:
       kind: differences
       title: Gains over SSR2 in its own frame
@@ -120,10 +119,9 @@ config:
           kernel_cascade:
             each:
             - {}
+            - {network: 0}
             - {stages: 1}
-            - {stages: 0}
-            - {context: 1}
-            - {project: false}
+            - {stages: 0, network: 0}
             - {mirror: false}
             - {shift: 0, warp: 0}
     net_ablation:
@@ -136,61 +134,76 @@ config:
         methods: [position_net]
         method:
           position_net:
-            steps: 800
+            steps: 600
             cascade: 0
             each:
             - {}
-            - {cascade: 0.3}
+            - {cascade: 0.2}
             - {embed: false}
-            - {shift: 0, warp: 0, mirror: false}
+            - {blend: 0}
     faces: {kind: faces, title: Upscaled faces}
 methods:
 - {name: lmcss, patch_size: 5, overlap: 2, k: 150, sparsity: 0.01, ridge: 1.0e-06}
 - {name: eigen_patches, patch_size: 5, overlap: 2, variance: 0.99999}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, steps: 12000, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true,
-  cascade: 0.3}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 1.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 1.0,
-  seed: 0, steps: 12000, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true,
-  cascade: 0.3}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.5,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 1.5,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 2.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: false,
+  texture: 0.0, seed: 0, steps: 11000, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.2}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 1.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: false,
+  texture: 1.0, seed: 0, steps: 11000, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.2}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 0.5, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 1.5, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 2.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
 - {name: bicubic}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: true, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: true, texture: 0.0,
-  seed: 0, steps: 3000, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true, cascade: 0.3}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: true,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: true,
+  texture: 0.0, seed: 0, steps: 2000, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.2}
 - {name: ssr2, prior: l1, penalty: null, misfit: null, solver: active_set, atoms: 2048}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, steps: 1500, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true, cascade: 0.3}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 1, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 0, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 1, ridge: 3700.0, project: true}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: false}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: false, robust: false, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: kernel_cascade, shift: 0.0, warp: 0.0, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, steps: 800, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true, cascade: 0.0}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, steps: 800, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true, cascade: 0.3}
-- {name: position_net, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, steps: 800, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: false, cascade: 0.0}
-- {name: position_net, shift: 0.0, warp: 0.0, mirror: false, robust: false, texture: 0.0,
-  seed: 0, steps: 800, batch: 5, rate: 0.02, blocks: 6, width: 32, embed: true, cascade: 0.0}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: false,
+  texture: 0.0, seed: 0, steps: 1500, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.2}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.0}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 1, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 0, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.0}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: false, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: kernel_cascade, shift: 0.0, warp: 0.0, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: false,
+  texture: 0.0, seed: 0, steps: 600, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.0}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: false,
+  texture: 0.0, seed: 0, steps: 600, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.2}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.5, robust: false,
+  texture: 0.0, seed: 0, steps: 600, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: false, cascade: 0.0}
+- {name: position_net, shift: 2.0, warp: 0.04, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, steps: 600, batch: 8, rate: 0.02, blocks: 10, width: 48,
+  embed: true, cascade: 0.0}
 recognisers:
 - {name: lbp, radius: 2, grid: 7}
 - {name: dlib, eye_gap: 0.357, eye_height: 0.314, mouth_height: 0.705}
