@@ -5,4 +5,4 @@ defaults:
   - override /dataset: lfw
 
 method:
-  kernel_cascade: {samples: 10000}
+  kernel_cascade: {samples: 10000, network: 0.5}  # Its defaults.

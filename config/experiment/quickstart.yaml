@@ -1,7 +1,7 @@
 # @package _global_
 # The main methods on the ORL faces, which need no download.
 method:
-  kernel_cascade: {samples: 2000}  # A fifth of its default, since each fold has a fit.
+  kernel_cascade: {samples: 2000, network: 0}  # Cut down, since each fold has a fit.
 
 report:
   quality: {kind: quality, title: Quality of the upscaled faces, published: lmcss_frgc}
