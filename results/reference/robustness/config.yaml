@@ -48,8 +48,9 @@ methods:
 - {name: eigen_patches, patch_size: 5, overlap: 2, variance: 0.99999}
 - {name: lmcss, patch_size: 5, overlap: 2, k: 150, sparsity: 0.01, ridge: 1.0e-06}
 - {name: ssr2, prior: l1, penalty: null, misfit: null, solver: active_set, atoms: 2048}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: true, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: true,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
 recognisers:
 - {name: lbp, radius: 2, grid: 7}
 added: {}
