@@ -16,7 +16,7 @@ config:
   method:
     lmcss:
       k: [50, 150]
-    kernel_cascade: {samples: 10000}
+    kernel_cascade: {samples: 10000, network: 0.5}
   recognisers: [lbp]
   recogniser: {}
   name: lfw
@@ -41,8 +41,9 @@ methods:
 - {name: lmcss, patch_size: 5, overlap: 2, k: 50, sparsity: 0.01, ridge: 1.0e-06}
 - {name: lmcss, patch_size: 5, overlap: 2, k: 150, sparsity: 0.01, ridge: 1.0e-06}
 - {name: ssr2, prior: l1, penalty: null, misfit: null, solver: active_set, atoms: 2048}
-- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, robust: false, texture: 0.0,
-  seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0, project: true}
+- {name: kernel_cascade, shift: 1.5, warp: 0.03, mirror: true, blend: 0.0, robust: false,
+  texture: 0.0, seed: 0, stages: 2, samples: 10000, centres: 192, context: 2, ridge: 3700.0,
+  network: 0.5}
 recognisers:
 - {name: lbp, radius: 2, grid: 7}
 added: {}
