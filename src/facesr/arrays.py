@@ -1,5 +1,6 @@
 """Array types, and what counts as a batch of faces."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,11 @@ def as_rows(images: Array) -> Array:
 def in_chunks(batch: Array, size: int) -> list[Array]:
     """Return views of `size` items each, and of the rest."""
     return [batch[first : first + size] for first in range(0, len(batch), size)]
+
+
+def chunkwise(function: Callable[[Array], Array], batch: Array, size: int) -> Array:
+    """Return `function(batch)`, for a function that treats each item by itself."""
+    return np.concatenate([function(chunk) for chunk in in_chunks(batch, size)])
 
 
 def lengths(rows: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from facesr.arrays import Array, Arrays, in_chunks, unit_length
+from facesr.arrays import Array, Arrays, chunkwise, unit_length
 from facesr.errors import InputError
 from facesr.solvers.pca import principal_axes
 
@@ -26,5 +26,4 @@ def whiten(arrays: Arrays, features: Array) -> Array:
 def cosine_distances(probes: Array, gallery: Array) -> Array:
     """Return one minus the cosine for each pair of rows, and 1 for a row of zeros."""
     known = unit_length(gallery.astype(np.float64)).T
-    parts = (unit_length(some.astype(np.float64)) for some in in_chunks(probes, CHUNK))
-    return np.vstack([1 - part @ known for part in parts])
+    return chunkwise(lambda some: 1 - unit_length(some.astype(np.float64)) @ known, probes, CHUNK)

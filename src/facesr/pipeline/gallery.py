@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from facesr.arrays import Array
+from facesr.arrays import Array, chunkwise
 from facesr.evaluation import RECOGNISERS
 from facesr.faces import FaceSet
-from facesr.pipeline.chunks import METHOD_CHUNK, chunkwise
+from facesr.pipeline.chunks import METHOD_CHUNK
 from facesr.storage import load_archive
 
 
