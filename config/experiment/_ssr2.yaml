@@ -19,6 +19,7 @@ methods:
   - eigen_patches
   - lmcss
   - ssr2
+  - kernel_cascade  # Ours.
 method:
   lmcss: {k: 150}
   ssr2: {prior: [l1, l2, spectral]}

@@ -12,6 +12,7 @@ method:  # Only SSR2 streams its training faces. The paper gives Yang's method 1
   ne: {train_faces: 4000}
   eigen_patches: {train_faces: 4000}
   lmcss: {train_faces: 4000}
+  kernel_cascade: {train_faces: 4000}
 
 _sets:
   sizes: [100, 300, 1000, 3000, 10000, all]
