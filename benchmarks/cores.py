@@ -12,7 +12,7 @@ from benchmarks.clock import command, duration
 from benchmarks.experiments import count_jobs, rerun
 from benchmarks.tables import target
 from facesr.datasets import DATASETS
-from facesr.pipeline.data import data_folder
+from facesr.storage import data_folder
 
 SMALL = ["quality", "methods=bicubic", "scales=4"]
 

@@ -27,7 +27,7 @@ from facesr.enhancing.options import Options
 from facesr.enhancing.points import Points
 from facesr.imaging.colour import luma
 from facesr.imaging.landmarks import anchors
-from facesr.pipeline.data import data_folder
+from facesr.storage import data_folder
 
 LFW = DATASETS.create("lfw")
 # In all but the first, each of the three points is half a pixel off.

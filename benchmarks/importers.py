@@ -15,7 +15,7 @@ from benchmarks.inputs import imitations, manifest
 from facesr.datasets import DATASETS
 from facesr.datasets.base import ROLES, Picture
 from facesr.errors import InputError
-from facesr.pipeline.data import data_folder
+from facesr.storage import data_folder
 
 SAMPLE = 20
 

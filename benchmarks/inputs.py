@@ -14,8 +14,7 @@ from facesr.arrays import Array, Shape
 from facesr.datasets import DATASETS
 from facesr.datasets.views import View
 from facesr.imaging.colour import grey_levels
-from facesr.pipeline.data import data_folder
-from facesr.storage import atomic, write_columns
+from facesr.storage import atomic, data_folder, write_columns
 
 TINY = (20, 20)  # At 4x, one position of a patch method: large counts stay affordable.
 

@@ -23,8 +23,7 @@ from facesr.imaging.reading import read_image
 from facesr.imaging.resize import cubic_matrix
 from facesr.imaging.sampling import sample
 from facesr.imaging.shapefree import EYE_DISTANCE, region
-from facesr.pipeline.data import data_folder
-from facesr.storage import write_text
+from facesr.storage import data_folder, write_text
 
 CENTRE, EYE_ROW = (SHAPE[1] - 1) / 2, 46
 LATTICE = (SHAPE[0] // SPACING + 1, SHAPE[1] // SPACING + 1)

@@ -23,7 +23,7 @@ from facesr.imaging.locating import fit_locator, locate
 from facesr.imaging.occlusion import continuation
 from facesr.imaging.registration import crop
 from facesr.imaging.sampling import sample
-from facesr.pipeline.data import data_folder
+from facesr.storage import data_folder
 
 SIDE = 289
 DATASET, FACE, REGION = FEILondon(), shapefree.generic_face(), shapefree.region()

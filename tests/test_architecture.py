@@ -10,7 +10,7 @@ import facesr
 PACKAGE = Path(facesr.__file__).parent
 LAYERS = [
     {"errors"},
-    {"arrays", "settings"},
+    {"arrays", "kernels", "settings"},
     {"storage"},
     {"faces", "imaging", "solvers"},
     {"methods", "datasets", "evaluation"},
@@ -49,7 +49,9 @@ def test_planning_loads_no_slow_library_that_it_does_not_need(tmp_path):
     code = (
         "import sys; from facesr.cli import workflow_folder; assert 'numpy' not in sys.modules\n"
         "from facesr.pipeline.planning.planner import Planner; Planner(workflow_folder(), {})\n"
-        "print(sorted({'matplotlib', 'pandas', 'pooch', 'sklearn'} & set(sys.modules)))"
+        "from facesr.methods import METHODS; list(METHODS.values())\n"
+        "print(sorted({'matplotlib', 'numba', 'pandas', 'pooch', 'scipy.linalg', 'sklearn'}"
+        " & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"[]"
 

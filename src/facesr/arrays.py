@@ -14,6 +14,8 @@ Shape = tuple[int, int]
 
 # A deviation or length below this is rounding error on something flat.
 FLAT = 1e-9
+# Whole sets of faces are held as bytes, and only this many at a time as floats.
+CHUNK = 256
 
 
 def as_faces(faces: ArrayLike, what: str) -> Array:
@@ -54,14 +56,25 @@ def as_rows(images: Array) -> Array:
     return images.reshape(len(images), np.prod(images.shape[1:]))
 
 
-def in_chunks(batch: Array, size: int) -> list[Array]:
-    """Return views of `size` items each, and of the rest."""
-    return [batch[first : first + size] for first in range(0, len(batch), size)]
+def chunk_slices(count: int, size: int = CHUNK) -> list[slice]:
+    """Return slices of `size` items each, and of the rest."""
+    return [slice(first, first + size) for first in range(0, count, size)]
 
 
-def chunkwise(function: Callable[[Array], Array], batch: Array, size: int) -> Array:
+def in_chunks(batch: Array, size: int = CHUNK) -> list[Array]:
+    return [batch[part] for part in chunk_slices(len(batch), size)]
+
+
+def chunkwise(function: Callable[[Array], Array], batch: Array, size: int = CHUNK) -> Array:
     """Return `function(batch)`, for a function that treats each item by itself."""
-    return np.concatenate([function(chunk) for chunk in in_chunks(batch, size)])
+    first = function(batch[:size])
+    if len(batch) <= size:
+        return first
+    whole = np.empty((len(batch), *first.shape[1:]), first.dtype)
+    whole[:size] = first
+    for part in chunk_slices(len(batch), size)[1:]:
+        whole[part] = function(batch[part])
+    return whole
 
 
 def lengths(rows: Array) -> Array:

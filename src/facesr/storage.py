@@ -21,11 +21,22 @@ from facesr.errors import InputError, WriteError
 
 PathLike = str | os.PathLike[str]
 PARTIAL = ".partial-"
+# Jobs get the data folder from here, not from their settings, so that moving it reruns nothing.
+DATA_VARIABLE = "FACESR_DATA"
+
+
+def user_path(path: PathLike) -> Path:
+    """Expand a leading ~. Unlike `Path.expanduser`, this leaves ~typo to be a missing file."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def data_folder() -> Path:
+    return user_path(os.environ.get(DATA_VARIABLE) or "data")
 
 
 def cache_folder() -> Path:
     """Return where to keep what can be made again, outside any experiment."""
-    return Path(os.environ.get("FACESR_CACHE") or user_cache_path("facesr")).expanduser()
+    return user_path(os.environ.get("FACESR_CACHE") or user_cache_path("facesr"))
 
 
 @contextmanager

@@ -98,7 +98,7 @@ def write_landmarks(name: str, output: Path) -> None:
     from facesr.datasets.labelled import write_labels
     from facesr.datasets.lfw import LFW
     from facesr.datasets.orl import ORL
-    from facesr.pipeline.data import data_folder
+    from facesr.storage import data_folder
 
     dataset, data = {"orl": ORL(), "fei_london": FEILondon()}.get(name, LFW()), data_folder()
     dataset.obtain(data)

@@ -1,6 +1,7 @@
 """Occlusion masks: reading one, and wiping out what it hides."""
 
 import numpy as np
+import scipy
 
 from facesr.arrays import Array, Shape, to_bytes
 from facesr.enhancing.sources import Source, path_of
@@ -31,12 +32,10 @@ def without_hidden(pixels: Array, hidden: Array, boxes: list[Box]) -> Array:
 
     The whole patch goes, since an occluder that ended at the face's outline would be a seam.
     """
-    from scipy import ndimage
-
-    pixels, patches = pixels.copy(), ndimage.label(hidden)[0]
+    pixels, patches = pixels.copy(), scipy.ndimage.label(hidden)[0]
     for box in boxes:
         near = np.isin(patches, patches[box][hidden[box]])
-        for tight in ndimage.find_objects(near.view(np.uint8)):
+        for tight in scipy.ndimage.find_objects(near.view(np.uint8)):
             around = grown(tight, 1)
             if near[around].size > MAX_FILLED:
                 raise InputError(f"the mask spans over {MAX_FILLED:,} pixels around one face")

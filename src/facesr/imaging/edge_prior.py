@@ -1,16 +1,16 @@
 """Choosing among candidates for each pixel, under a prior that prefers few, sharp edges."""
 
 import numpy as np
-from numba import njit
 
 from facesr.arrays import Array
+from facesr.kernels import kernel
 
 # The shape of the generalised Laplacian that differences in natural pictures follow.
 EXPONENT = 0.85
 MAX_SWEEPS = 5
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def choose_at_edges(image: Array, candidates: Array, edges: Array, weight: float) -> Array:
     """Return the (H, W) `image` y with pixels at `edges` replaced by (H, W, k) `candidates`.
 

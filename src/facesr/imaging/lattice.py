@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.ndimage import laplace
 
 from facesr.arrays import Array, Shape
 
@@ -23,7 +23,7 @@ class Lattice:
         """Return (rows, columns, 7, 7): the Laplacian at the centres of the cells around each."""
         step = self.step
         centres = self._pad(image, INPUT // 2 + 1)[step // 2 :: step, step // 2 :: step]
-        return sliding_window_view(laplace(centres)[1:-1, 1:-1], (INPUT, INPUT))
+        return sliding_window_view(scipy.ndimage.laplace(centres)[1:-1, 1:-1], (INPUT, INPUT))
 
     def patches(self, image: Array) -> Array:
         """Return (rows, columns, 5 step, 5 step): the pixels of the cells around each."""

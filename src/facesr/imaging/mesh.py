@@ -1,12 +1,12 @@
 """Triangle meshes: Loop's subdivision, and which triangle each pixel sees."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.interpolate import RBFInterpolator
 from scipy.spatial import Delaunay, KDTree
 
 from facesr.arrays import FLAT, Array, Shape
+from facesr.kernels import kernel
 
 EDGE = 12  # Pixels between the mesh's vertices, before they are subdivided LEVELS times.
 LEVELS = 3
@@ -78,7 +78,7 @@ def rasterise(
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _rasterise(corners: Array, height: int, width: int) -> tuple[Array, Array]:
     seen, shares = np.full((height, width), -1), np.zeros((height, width, 3))
     nearest = np.full((height, width), -np.inf)

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numba import njit, uint64
+from numpy import uint64
 
 from facesr.arrays import Array
+from facesr.kernels import jit, kernel
 
 RADIUS = 2
 # No deformed patch reaches further than this from its centre.
@@ -22,8 +23,8 @@ WEIGHTS = np.outer(_BELL, _BELL) / _BELL.sum() ** 2
 
 Match = tuple[float, float, float, float, float, float, float]
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}}
-_kernel = njit(cache=True, nogil=True, **_OPTIONS)
-_helper = njit(_nrt=False, forceinline=True, **_OPTIONS)  # type: ignore[call-overload]
+_kernel = kernel(**_OPTIONS)
+_helper = jit(_nrt=False, forceinline=True, **_OPTIONS)
 
 
 def match_patches(

@@ -1,12 +1,11 @@
 """Reading a picture between its pixels."""
 
 import math
-from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
 from facesr.arrays import Array
+from facesr.kernels import kernel
 
 
 def sample(image: Array, points: Array, step: float = 1) -> Array:
@@ -16,18 +15,11 @@ def sample(image: Array, points: Array, step: float = 1) -> Array:
     """
     kind = np.uint8 if image.dtype == np.uint8 else float  # Two kinds, so two compiled kernels.
     layers = np.require(np.atleast_3d(image), kind, ["C", "W"])
-    values = _compiled()(layers, np.require(points, float, ["C", "W"]), float(max(step, 1)))
+    values = _sample(layers, np.require(points, float, ["C", "W"]), float(max(step, 1)))
     return values.reshape(len(points), *image.shape[2:])
 
 
-@cache
-def _compiled() -> Callable[[Array, Array, float], Array]:
-    """numba is slow to load, and most who import this module sample nothing."""
-    from numba import njit
-
-    return njit(cache=True, nogil=True, fastmath=True)(_sample)
-
-
+@kernel(fastmath=True)
 def _sample(image: Array, points: Array, step: float) -> Array:
     height, width, layers = image.shape
     values, taps = np.empty((len(points), layers)), math.ceil(4 * step)

@@ -3,9 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from facesr.arrays import Array, Shape, as_rows
+from facesr.kernels import jit, kernel
 
 
 class SlidingPatches:
@@ -58,7 +58,7 @@ class SlidingPatches:
         return np.bincount(self._pixels.ravel())
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def _similar(
     image: Array, corners: Array, height: int, width: int, count: int, radius: int
 ) -> tuple[Array, Array]:
@@ -82,7 +82,7 @@ def _similar(
     return matches, distances / (height * width)
 
 
-@njit
+@jit()
 def _insert(distances: Array, matches: Array, distance: float, match: int) -> None:
     """Put a match in its place in a sorted list, whose last entry drops out."""
     place = len(distances) - 1

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
-from scipy.spatial import Delaunay
+import scipy
 
 from facesr.arrays import Array, Shape
+from facesr.kernels import kernel
 
 
 def warp_to_shape(faces: Array, landmarks: Array, target: Array, shape: Shape) -> Array:
@@ -40,8 +40,8 @@ def warp_in_batches(faces: Array, landmarks: Array, target: Array, shape: Shape)
 
 def _barycentric(corners: Array, shape: Shape) -> Array:
     """Return (corners, pixels): each pixel as a mix of the three corners of its triangle."""
-    mesh, pixels = Delaunay(np.c_[corners.real, corners.imag]), np.indices(shape)[::-1]
-    where = pixels.reshape(2, -1).T
+    mesh = scipy.spatial.Delaunay(np.c_[corners.real, corners.imag])
+    where = np.indices(shape)[::-1].reshape(2, -1).T
     triangles = mesh.find_simplex(where)
     maps = mesh.transform[triangles]
     two = np.einsum("pij,pj->ip", maps[:, :2], where - maps[:, 2])
@@ -50,7 +50,7 @@ def _barycentric(corners: Array, shape: Shape) -> Array:
     return mixes
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _sample(faces: Array, where: Array) -> Array:
     """Read each face bilinearly at its own x + iy, repeating its edges."""
     values = np.empty(where.shape)

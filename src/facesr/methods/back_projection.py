@@ -1,7 +1,7 @@
 """Making an estimate agree with the small face (Irani and Peleg, 1991)."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
+import scipy
 
 from facesr.arrays import Array, Shape
 from facesr.imaging.resize import imresize_matrix, resample
@@ -45,4 +45,4 @@ def _spread(task: Task, axis: int, length: int) -> Array:
     stripes = np.equal.outer(np.arange(small), np.indices(task.low_shape)[axis])
     enlarge = task.interpolate(stripes).take(0, axis=2 - axis).T
     resized = imresize_matrix(large, length, large / length) @ enlarge
-    return gaussian_filter(resized, sigma=0.5**0.5, radius=2, axes=0)
+    return scipy.ndimage.gaussian_filter(resized, sigma=0.5**0.5, radius=2, axes=0)

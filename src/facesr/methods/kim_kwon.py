@@ -2,8 +2,8 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.special import softmax
 
 from facesr.arrays import Array, Arrays, as_rows
 from facesr.imaging.edge_prior import choose_at_edges
@@ -66,7 +66,9 @@ class KimKwon(Method):
             details, contrast = self._candidates(arrays, face, lattice)
             votes = lattice.neighbours(details @ arrays["combiner"].T)
             expected = np.sum([vote[..., i] for i, vote in enumerate(votes)], axis=0)
-            weights = softmax(abs(details - expected[..., None]) / -self.softness, axis=2)
+            weights = scipy.special.softmax(
+                abs(details - expected[..., None]) / -self.softness, axis=2
+            )
             mixed = face + np.einsum("yxi,yxi->yx", weights, details)
             edges = contrast > self.edge
             face[:] = choose_at_edges(mixed, face[..., None] + details, edges, self.prior)

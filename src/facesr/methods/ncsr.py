@@ -1,11 +1,8 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.cluster.vq import kmeans, vq
-from scipy.fft import dct
-from scipy.ndimage import gaussian_filter
-from scipy.special import softmax
 
 from facesr.arrays import Array, Arrays
 from facesr.imaging.resize import imresize_matrix, shrunk_length
@@ -85,11 +82,11 @@ class NCSR(Method):
         if not len(patches):
             return np.array(bases), np.zeros(len(grid), int)
         starts = np.random.default_rng(self.seed).permutation(len(details))[: self.clusters]
-        centres, _ = kmeans(details, details[starts], thresh=0.02)
-        members, _ = vq(details, centres)
+        centres, _ = scipy.cluster.vq.kmeans(details, details[starts], thresh=0.02)
+        members, _ = scipy.cluster.vq.vq(details, centres)
         bases += [_pca_basis(patches[members == cluster]) for cluster in range(len(centres))]
         details = grid.cut(_detail(face))
-        nearest = vq(details, centres)[0].astype(int)
+        nearest = scipy.cluster.vq.vq(details, centres)[0].astype(int)
         return np.array(bases), np.where(_smooth(details), 0, 1 + nearest)
 
     def examples(self, face: Array, grid: SlidingPatches) -> tuple[Array, Array]:
@@ -109,7 +106,7 @@ class NCSR(Method):
         matches, distances = grid.similar(face, self.neighbours, SEARCH_RADIUS)
         # The patch itself counts no more than the best of the others, if there are any.
         distances[:, 0] = np.nan_to_num(distances[:, 1], posinf=0)
-        return matches, softmax(-distances / self.bandwidth, axis=1)
+        return matches, scipy.special.softmax(-distances / self.bandwidth, axis=1)
 
 
 def gradient_descent(small: Array, task: Task) -> Callable[[Array], Array]:
@@ -137,7 +134,7 @@ def _reduced(face: Array, factor: float) -> Array:
 
 
 def _detail(face: Array) -> Array:
-    return face - gaussian_filter(face, BLUR)
+    return face - scipy.ndimage.gaussian_filter(face, BLUR)
 
 
 def _smooth(details: Array) -> Array:
@@ -145,7 +142,9 @@ def _smooth(details: Array) -> Array:
 
 
 def _dct_basis(grid: SlidingPatches) -> Array:
-    return np.kron(*(dct(np.eye(n), axis=0, norm="ortho") for n in (grid.height, grid.width)))
+    return np.kron(
+        *(scipy.fft.dct(np.eye(n), axis=0, norm="ortho") for n in (grid.height, grid.width))
+    )
 
 
 def _pca_basis(patches: Array) -> Array:

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.ndimage import binary_dilation
+import scipy
 
 from facesr.arrays import Array
 from facesr.imaging.resize import pyramid_matrix, resample
@@ -37,7 +37,8 @@ def level_masks(region: Array | None, task: Task) -> list[Array]:
     """Return the pixels of each level that belong to the face, or that lie next to such pixels."""
     region = np.ones(task.shape, bool) if region is None else region
     shares = (resample(region[None], *matrices)[0] for matrices in level_matrices(task)[1:])
-    return [region, *(binary_dilation(share >= 0.5) | (share == share.max()) for share in shares)]
+    dilate = scipy.ndimage.binary_dilation
+    return [region, *(dilate(share >= 0.5) | (share == share.max()) for share in shares)]
 
 
 def pyramid_rows(faces: Array, masks: list[Array], task: Task) -> Array:

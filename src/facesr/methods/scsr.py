@@ -3,8 +3,8 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.ndimage import correlate1d
 
 from facesr.arrays import Array, Arrays, lengths, unit_length
 from facesr.imaging.sliding import SlidingPatches
@@ -102,7 +102,9 @@ def _batch_size(grid: SlidingPatches) -> int:
 
 def _derivatives(face: Array) -> Array:
     """Return (H, W, 4): the first and second differences along both axes."""
-    return np.dstack([correlate1d(face, taps, axis) for taps in DERIVATIVES for axis in (0, 1)])
+    return np.dstack(
+        [scipy.ndimage.correlate1d(face, taps, axis) for taps in DERIVATIVES for axis in (0, 1)]
+    )
 
 
 def _draw_pairs(

@@ -2,8 +2,8 @@ from collections.abc import Mapping
 from typing import Literal, Self, get_args
 
 import numpy as np
+import scipy
 from pydantic import Field, model_validator
-from scipy.sparse import csr_array
 
 from facesr.arrays import Array, Arrays
 from facesr.errors import InputError
@@ -122,7 +122,7 @@ def synthesise(arrays: Arrays, codes: Array, level: int) -> Array:
     atoms, mask = arrays[f"atoms_{level}"], arrays[f"mask_{level}"]
     codes = codes.astype(atoms.dtype)
     few = np.count_nonzero(codes) <= SPARSE_USES * len(atoms)
-    values = (csr_array(codes) if few else codes) @ atoms + arrays[f"mean_{level}"]
+    values = (scipy.sparse.csr_array(codes) if few else codes) @ atoms + arrays[f"mean_{level}"]
     faces = np.zeros((len(codes), *mask.shape))
     for face, pixels in zip(faces, values, strict=True):
         face[mask] = pixels

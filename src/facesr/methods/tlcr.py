@@ -1,11 +1,11 @@
 from itertools import product
 
 import numpy as np
-from numba import njit
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays, in_chunks
 from facesr.imaging.patches import Box
+from facesr.kernels import kernel
 from facesr.methods.positions import PatchMethod
 from facesr.methods.task import Pairs, Task
 from facesr.solvers.neighbours import embedding_weights, smallest, squared_distances
@@ -141,7 +141,7 @@ class _Candidates:
         return rows
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def _cut(
     faces: Array, chosen: Array, corners: Array, height: int, width: int, centre: bool, rows: Array
 ) -> None:

@@ -1,6 +1,7 @@
 """How far each pixel of any method's result may be off, learnt from its errors on unseen faces."""
 
 import numpy as np
+import scipy
 
 from facesr.arrays import FLAT, Array, Arrays
 from facesr.methods.task import Pairs, Task
@@ -71,6 +72,4 @@ def _features(faces: Array, low: Array, task: Task) -> Array:
 
 
 def _blur(images: Array, deviation: float) -> Array:
-    from scipy.ndimage import gaussian_filter
-
-    return gaussian_filter(images, deviation, axes=(-2, -1))
+    return scipy.ndimage.gaussian_filter(images, deviation, axes=(-2, -1))

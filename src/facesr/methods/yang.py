@@ -1,8 +1,8 @@
 import math
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy.ndimage import laplace
 
 from facesr.arrays import Array, Arrays, as_rows
 from facesr.imaging.resize import resample
@@ -53,7 +53,7 @@ class Yang(PatchCoding):
         images = parts.reshape(rank, *task.shape).astype(np.float64)
         rows, columns = map(task.degradation.matrix, task.shape)
         small = as_rows(resample(images, rows, columns))
-        rough = as_rows(np.array([laplace(image) for image in images]))
+        rough = as_rows(np.array([scipy.ndimage.laplace(image) for image in images]))
         gram = small @ small.T + self.smoothness / task.degradation.scale**2 * (rough @ rough.T)
         return {"parts": parts, "small_parts": small, "gram": gram}
 

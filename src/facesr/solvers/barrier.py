@@ -8,10 +8,10 @@ difference of two non-negative halves v, with slacks s, multipliers z and barrie
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
-from scipy.sparse.linalg import LinearOperator, cg
+import scipy
 
 from facesr.arrays import Array, in_chunks
+from facesr.kernels import kernel
 
 GAMMA, TOLERANCE = 1e-8, 1e-3
 MIN_ITERATIONS, MAX_ITERATIONS = 4, 20
@@ -19,7 +19,7 @@ MIN_ITERATIONS, MAX_ITERATIONS = 4, 20
 DIRECT_PIXELS = 40
 BATCH = 64
 
-_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+_kernel = kernel(error_model="numpy", fastmath=True)
 Solver = Callable[[Array, Array], Array]
 
 
@@ -73,9 +73,9 @@ def _iterative(atoms: Array) -> Solver:
             return x + ((x.reshape(inside.shape) @ turned.T * weights) @ turned).ravel()
 
         shape = (inside.size, inside.size)
-        system = LinearOperator(shape, apply, dtype=float)
-        scaling = LinearOperator(shape, lambda x: x / diagonal, dtype=float)
-        solution, _ = cg(system, inside.ravel(), rtol=1e-10, M=scaling)
+        system = scipy.sparse.linalg.LinearOperator(shape, apply, dtype=float)
+        scaling = scipy.sparse.linalg.LinearOperator(shape, lambda x: x / diagonal, dtype=float)
+        solution, _ = scipy.sparse.linalg.cg(system, inside.ravel(), rtol=1e-10, M=scaling)
         return targets + (solution.reshape(inside.shape) - inside) @ basis.T
 
     return solve

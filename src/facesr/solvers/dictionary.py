@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from facesr.arrays import Array, unit_length
 from facesr.solvers.descent import sweep_rows
@@ -23,7 +23,7 @@ def learn_dictionary(atoms: Array, batches: Iterable[Array], penalty: float) -> 
     atoms = atoms.astype(np.float64)
     code_products, signal_products = np.zeros((len(atoms), len(atoms))), np.zeros(atoms.shape)
     for seen, signals in enumerate(batches):
-        codes = csr_array(lasso(atoms, signals @ atoms.T, penalty))
+        codes = scipy.sparse.csr_array(lasso(atoms, signals @ atoms.T, penalty))
         kept = (seen / (seen + 1)) ** FORGETTING
         code_products = kept * code_products + (codes.T @ codes).toarray()
         signal_products = kept * signal_products + codes.T @ signals

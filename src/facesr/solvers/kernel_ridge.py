@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import solve
-from scipy.optimize import minimize
+import scipy
 
 from facesr.arrays import Array
 from facesr.solvers.neighbours import squared_distances
@@ -44,7 +43,7 @@ def fit_coefficients(batches: Iterable[Examples], basis: Array, ridge: float) ->
         design = responses(inputs, gains, basis)
         gram, cross = gram + design.T @ design, cross + design.T @ outputs
         mass += (gains**2).sum()
-    return solve(gram + mass * _penalty(basis, ridge), cross, assume_a="pos")
+    return scipy.linalg.solve(gram + mass * _penalty(basis, ridge), cross, assume_a="pos")
 
 
 def pursue_basis(examples: Examples, size: int, ridge: float) -> Array:
@@ -74,7 +73,7 @@ def refine_basis(examples: Examples, basis: Array, ridge: float, steps: int) -> 
 
     if not steps:
         return basis
-    result = minimize(
+    result = scipy.optimize.minimize(
         flat_cost, basis.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": steps}
     )
     return result.x.reshape(basis.shape)
@@ -84,7 +83,9 @@ def least_cost(examples: Examples, basis: Array, ridge: float) -> tuple[float, A
     """Return the cost with the best coefficients, and its gradient in the basis points."""
     inputs, gains, outputs = examples
     design, penalty = responses(inputs, gains, basis), (gains**2).sum() * _penalty(basis, ridge)
-    coefficients = solve(design.T @ design + penalty, design.T @ outputs, assume_a="pos")
+    coefficients = scipy.linalg.solve(
+        design.T @ design + penalty, design.T @ outputs, assume_a="pos"
+    )
     errors = design @ coefficients - outputs
     design *= errors @ coefficients.T
     penalty *= coefficients @ coefficients.T

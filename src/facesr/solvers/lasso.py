@@ -10,16 +10,15 @@ a few times for each signal. Duplicate and dependent atoms need no special case.
 With the atoms' Gram matrix, signals are solved in turn. That matrix grows with the square of the
 dictionary, so a large one, or a few signals, go without it: signals then advance in step, and one
 product of matrices looks at the dictionary for all of them.
-
-numba does not notice when a cached function's callee in another file changes, so all are here.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, uint64
+from numpy import uint64
 
 from facesr.arrays import Array
+from facesr.kernels import jit, kernel
 
 SHORTLIST = 32
 # A shortlist is stale once its worst violation has fallen to this share of the first. Without a
@@ -35,9 +34,9 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract", "reassoc", "nsz", "nnan"},
 }
-_kernel = njit(cache=True, nogil=True, **_OPTIONS)
+_kernel = kernel(**_OPTIONS)
 # These allocate nothing, and counting references to their arrays would cost as much as their work.
-_helper = njit(_nrt=False, **_OPTIONS)  # type: ignore[call-overload]
+_helper = jit(_nrt=False, **_OPTIONS)
 
 
 class _State(NamedTuple):
@@ -89,7 +88,7 @@ def _solve_in_turn(gram: Array, rank: int, correlations: Array, penalty: float) 
             for j in range(len(left)):
                 left[j] = start[j]
             _subtract_rows(gram, state.active, state.values, size, left)
-            _draw_shortlist(left, state)
+            _draw_shortlist(left, state, size)
             slack = _slack(left, state, size, penalty, noise, STALE)
             if slack < 0:
                 break
@@ -125,7 +124,7 @@ def _solve_in_step(atoms: Array, single: Array, correlations: Array, penalty: fl
                 state, size, start = states[i], sizes[i], starts[i]
                 for j in range(count):
                     left[j] = start[j] + rough[row, j]
-                _draw_from_rough(atoms, start, taken[i], left, state, penalty, doubt)
+                _draw_from_rough(atoms, start, taken[i], left, state, size, penalty, doubt)
                 slack = _slack(left, state, size, penalty, noises[i], STALE_IN_STEP)
                 if slack < 0:
                     for j in range(size):
@@ -182,6 +181,7 @@ def _draw_from_rough(
     taken: Array,
     left: Array,
     state: _State,
+    size: int,
     penalty: float,
     doubt: float,
 ) -> None:
@@ -190,7 +190,7 @@ def _draw_from_rough(
     for j in range(len(left)):
         if abs(abs(left[j]) - penalty) < margin:
             left[j] = start[j] + _dot(atoms[j], taken)
-    _draw_shortlist(left, state)
+    _draw_shortlist(left, state, size)
     for slot in range(SHORTLIST):
         atom = state.shortlist[slot]
         state.listed_left[slot] = start[atom] + _dot(atoms[atom], taken)
@@ -223,13 +223,15 @@ def _slack(
 
 
 @_helper
-def _draw_shortlist(left: Array, state: _State) -> None:
-    """List the most correlated atom from each of SHORTLIST groups.
+def _draw_shortlist(left: Array, state: _State, size: int) -> None:
+    """List the most correlated inactive atom from each of SHORTLIST groups.
 
     That is nearly as good as the overall best, and needs no sorting.
     """
     count = len(left)
-    best, tops = state.shortlist, state.slope
+    best, tops, set_aside = state.shortlist, state.slope, state.column
+    for i in range(size):
+        set_aside[i], left[state.active[i]] = left[state.active[i]], 0.0
     for slot in range(SHORTLIST):
         best[slot] = slot % count
         tops[slot] = abs(left[best[slot]])
@@ -239,6 +241,8 @@ def _draw_shortlist(left: Array, state: _State) -> None:
             value = abs(group[slot])
             best[slot] = max(best[slot], (first + slot) * (value > tops[slot]))
             tops[slot] = max(tops[slot], value)
+    for i in range(size):
+        left[state.active[i]] = set_aside[i]
     _look_up(left, best, state.listed_left)
 
 

@@ -1,9 +1,9 @@
 """Nearest atoms, and the weights that rebuild a signal from them."""
 
 import numpy as np
-from numba import njit
 
 from facesr.arrays import Array
+from facesr.kernels import kernel
 from facesr.solvers.ridge import ridge_weights
 
 
@@ -34,7 +34,7 @@ def embedding_weights(
     return ridge_weights(atoms, signals, chosen, penalties, affine=True)
 
 
-@njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"})
 def _spread(atoms: Array, signals: Array, chosen: Array) -> Array:
     spread = np.empty(len(signals))
     for i, signal in enumerate(signals):

@@ -1,8 +1,7 @@
 """Non-negative matrix factorisation, and non-negative codes over its parts."""
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
-from scipy.optimize import nnls
+import scipy
 
 from facesr.arrays import Array
 from facesr.solvers.descent import sweep_rows
@@ -33,9 +32,9 @@ def non_negative_parts(rows: Array, rank: int, rounds: int, random: np.random.Ge
 def non_negative_codes(gram: Array, correlations: Array) -> Array:
     """Return, for each row b of `correlations`, the c >= 0 that minimises c G c / 2 - b c."""
     # A trace of ridge lets parts be zero, or depend on one another.
-    root = cholesky(gram + 1e-10 * max(gram.diagonal().max(), 1) * np.eye(len(gram)))
-    targets = solve_triangular(root, correlations.T, trans="T").T
-    codes = [nnls(root, target, maxiter=100 * len(gram))[0] for target in targets]
+    root = scipy.linalg.cholesky(gram + 1e-10 * max(gram.diagonal().max(), 1) * np.eye(len(gram)))
+    targets = scipy.linalg.solve_triangular(root, correlations.T, trans="T").T
+    codes = [scipy.optimize.nnls(root, target, maxiter=100 * len(gram))[0] for target in targets]
     return np.reshape(codes, correlations.shape)
 
 

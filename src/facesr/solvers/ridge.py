@@ -1,11 +1,11 @@
 """Ridge regression, over a whole dictionary or over atoms chosen for each signal."""
 
 import numpy as np
-from numba import njit
 
 from facesr.arrays import Array
+from facesr.kernels import kernel
 
-_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
+_kernel = kernel(error_model="numpy", fastmath={"contract", "reassoc"})
 
 
 def ridge_map(low: Array, high: Array, ridge: float) -> Array:

@@ -1,12 +1,12 @@
 """Soft thresholding, each signal in an orthonormal basis of its own."""
 
 import numpy as np
-from numba import njit
 
 from facesr.arrays import Array
+from facesr.kernels import kernel
 
 
-@njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"})
 def shrink(signals: Array, centres: Array, bases: Array, labels: Array, thresholds: Array) -> Array:
     """Return, for each signal b, the x that minimises ||b - x||^2 / 2 + t . |B (x - c)|.
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import scipy
 
 from facesr.arrays import Array
 from facesr.datasets.tables import number, read_text
@@ -32,11 +33,10 @@ def read_xml(path: Path) -> ElementTree.Element:
 
 def read_matrix(path: Path, name: str, rows: int) -> Array:
     """Return the points, at least `rows` of them, in a MATLAB file's variable."""
-    from scipy.io import loadmat
 
     content = BytesIO(read_bytes(path))
     try:
-        matrix = np.asarray(loadmat(content).get(name, []), dtype=float)
+        matrix = np.asarray(scipy.io.loadmat(content).get(name, []), dtype=float)
     except Exception as error:  # What SciPy raises depends on where the file is damaged.
         raise InputError(f"{path}: not a MATLAB file of points ({error})") from None
     if matrix.shape[1:] != (2,) or len(matrix) < rows:

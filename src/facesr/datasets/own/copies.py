@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
+import scipy
 
 from facesr.arrays import Array
 from facesr.datasets.own.inspection import Finding, grey_view
@@ -39,12 +40,11 @@ def find_copies(paths: Sequence[str], findings: Sequence[Finding]) -> dict[int, 
 def _near_copies(
     indices: list[int], findings: Sequence[Finding], same: Callable[[int, int], bool]
 ) -> Iterator[tuple[int, int]]:
-    from scipy.spatial import KDTree
 
     if len(indices) < 2:
         return
     thumbnails = np.frombuffer(bytes.fromhex("".join(findings[i].thumbnail for i in indices)), "u1")
-    tree = KDTree(thumbnails.reshape(len(indices), -1))
+    tree = scipy.spatial.KDTree(thumbnails.reshape(len(indices), -1))
     _, rivals = tree.query(
         tree.data, RIVALS + 1, p=np.inf, distance_upper_bound=THUMBNAIL_TOLERANCE + 0.5
     )

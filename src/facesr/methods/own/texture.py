@@ -1,6 +1,7 @@
 """Grain, which stands in for the fine texture that a least-error estimate averages away."""
 
 import numpy as np
+import scipy
 
 from facesr.arrays import Array
 from facesr.methods.own.fidelity import Spectrum
@@ -11,11 +12,10 @@ AROUND = 0.6  # In small pixels.
 
 def with_texture(faces: Array, spectrum: Spectrum, scale: float, amount: float) -> Array:
     """Add grain where the faces have detail. Shrinking removes it, so it contradicts no input."""
-    from scipy.ndimage import gaussian_filter
 
     def unseen(images: Array) -> Array:
         return images - spectrum.to_large(spectrum.of_large(images))
 
-    detail = np.sqrt(gaussian_filter(unseen(faces) ** 2, AROUND * scale, axes=(1, 2)))
+    detail = np.sqrt(scipy.ndimage.gaussian_filter(unseen(faces) ** 2, AROUND * scale, axes=(1, 2)))
     grain = np.random.default_rng(0).normal(size=faces.shape[1:])
     return faces + amount * STRENGTH * unseen(grain * detail)

@@ -12,7 +12,6 @@ from facesr.methods import METHODS
 from facesr.methods.plugins import INCLUDED
 from facesr.pipeline.configuration.compose import compose, overridden
 from facesr.pipeline.configuration.conditions import Values
-from facesr.pipeline.data import DATA_VARIABLE
 from facesr.pipeline.fingerprint import digest
 from facesr.pipeline.plan import Plan
 from facesr.pipeline.planning.designs import Designs, lacking
@@ -26,6 +25,7 @@ from facesr.pipeline.planning.sources import EmptyRoleError
 from facesr.pipeline.runner import METHODS_VARIABLE
 from facesr.reporting.items import SCORES, Item
 from facesr.reporting.published import read_published
+from facesr.storage import DATA_VARIABLE
 
 GROUPS = Item(kind="groups", title="Scores by group")
 

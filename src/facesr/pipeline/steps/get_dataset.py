@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from facesr.datasets import DATASETS
-from facesr.pipeline.data import data_folder
+from facesr.storage import data_folder
 
 
 def run(ready: Path, dataset: str, settings: dict[str, Any]) -> None:

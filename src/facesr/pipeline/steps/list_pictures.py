@@ -2,8 +2,8 @@ from pathlib import Path
 from typing import Any
 
 from facesr.datasets import DATASETS
-from facesr.pipeline.data import data_folder
 from facesr.reporting.formats import write_csv
+from facesr.storage import data_folder
 
 
 def run(listing: Path, dataset: str, settings: dict[str, Any]) -> None:

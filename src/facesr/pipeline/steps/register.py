@@ -9,7 +9,7 @@ from facesr.datasets.base import checksum
 from facesr.datasets.views import View
 from facesr.faces import MIRRORED, FaceSet
 from facesr.imaging.colour import stack_faces
-from facesr.pipeline.data import data_folder
+from facesr.storage import data_folder
 
 
 def run(
