@@ -30,14 +30,14 @@ def read_text(path: Path) -> str:
 def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:
     """Return the rows under the header that has `columns`, by line number. Cells stay text.
 
-    Column names are matched, and returned, in lower case with underscores between words.
+    Columns are matched, and returned, by their `column_name`.
     """
     text = read_text(path)
     declared = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)  # Excel's own convention.
     for separator in declared[1] if declared else ",;\t|":
         lines = _lines(path, text + "\n\n", separator)
         for _, cells in islice(lines, 50):
-            header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
+            header = [column_name(cell) for cell in cells]
             if any(header) and set(columns) <= set(header):
                 rows = dict(lines)
                 _refuse_ambiguity(path, header, rows)
@@ -47,6 +47,11 @@ def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:
                     if any(row) and row != cells
                 }
     raise InputError(f"{path}: no header with the columns {', '.join(columns)}")
+
+
+def column_name(cell: str) -> str:
+    """Return a header's cell in lower case, with underscores between words."""
+    return re.sub(r"[\s-]+", "_", cell.strip().lower())
 
 
 def number(cell: str) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from facesr.arrays import Array, Shape
 from facesr.errors import InputError
-from facesr.imaging.landmarks import OPPOSITE, aflw_points, anchors
+from facesr.imaging.landmarks import OPPOSITE, aflw_points, anchors, check_inside, turn
 
 # "5" is the eyes, the nose's tip and the mouth's corners. "dlib 5" is the outer and inner corner
 # of the right eye, those of the left, and the nose's base.
@@ -37,9 +37,9 @@ class Points:
         if len(xy) == 3:
             return cls("3", _eyes_in_order(xy, xy[2]))
         if len(xy) == 68:
-            return cls("68", xy if _turn(*anchors(xy)) > 0 else xy[OPPOSITE])
+            return cls("68", xy if turn(*anchors(xy)) > 0 else xy[OPPOSITE])
         if _on_a_line(xy[:4]):
-            return cls("dlib 5", xy if _turn(xy[2], xy[0], xy[4]) > 0 else xy[[2, 3, 0, 1, 4]])
+            return cls("dlib 5", xy if turn(xy[2], xy[0], xy[4]) > 0 else xy[[2, 3, 0, 1, 4]])
         xy = _eyes_in_order(xy, xy[3:].mean(axis=0))
         return cls("5", xy if (xy[4] - xy[3]) @ (xy[1] - xy[0]) > 0 else xy[[0, 1, 2, 4, 3]])
 
@@ -72,14 +72,9 @@ class Points:
     def check(self, shape: Shape) -> None:
         """Refuse points that cannot be those of a face in a picture of this shape."""
         # A jaw or a brow may be cut off by the picture's edge.
-        for x, y in self.anchors if self.layout == "68" else self.xy:
-            if not (-0.5 <= x <= shape[1] - 0.5 and -0.5 <= y <= shape[0] - 0.5):
-                raise InputError(
-                    f"the point ({x:g}, {y:g}) lies outside the picture, "
-                    f"which is {shape[1]} wide and {shape[0]} high"
-                )
+        check_inside(self.anchors if self.layout == "68" else self.xy, shape)
         left, right, mouth = self.anchors
-        if abs(_turn(left, right, mouth)) <= 0.15 * self.size**2:
+        if abs(turn(left, right, mouth)) <= 0.15 * self.size**2:
             raise InputError("the eyes and the mouth lie on one line, or nearly")
         if self.size < SMALLEST:
             raise InputError(
@@ -100,14 +95,8 @@ class Points:
         return self.xy, centres
 
 
-def _turn(first: Array, second: Array, below: Array) -> float:
-    """Return twice the triangle's area, positive if `first` is on the left of an upright face."""
-    (x, y), (u, v) = second - first, below - first
-    return float(x * v - y * u)
-
-
 def _eyes_in_order(xy: Array, mouth: Array) -> Array:
-    return xy if _turn(xy[0], xy[1], mouth) > 0 else xy[[1, 0, *range(2, len(xy))]]
+    return xy if turn(xy[0], xy[1], mouth) > 0 else xy[[1, 0, *range(2, len(xy))]]
 
 
 def _on_a_line(xy: Array) -> bool:

@@ -22,10 +22,23 @@ def anchors(points: Array) -> Array:
 
 def anchors_inside(landmarks: Array, shape: tuple[int, ...]) -> Array:
     """Return the `anchors`, or refuse if they lie outside a picture of this shape."""
-    points = anchors(landmarks)
-    if ((points < -0.5) | (points > np.array(shape[1::-1]) - 0.5)).any():
-        raise InputError(f"the eyes or mouth lie outside the {shape[1::-1]} picture")
+    check_inside(points := anchors(landmarks), shape)
     return points
+
+
+def check_inside(points: Array, shape: tuple[int, ...]) -> None:
+    outside = ((points < -0.5) | (points > np.array(shape[1::-1]) - 0.5)).any(axis=-1)
+    for x, y in points[outside]:
+        raise InputError(
+            f"the point ({x:g}, {y:g}) lies outside the picture, "
+            f"which is {shape[1]} wide and {shape[0]} high"
+        )
+
+
+def turn(first: Array, second: Array, below: Array) -> float:
+    """Return twice the triangle's area, positive if `first` is on the left of an upright face."""
+    (x, y), (u, v) = second - first, below - first
+    return float(x * v - y * u)
 
 
 def aflw_points(points: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from facesr.arrays import Array, Arrays, as_faces, as_rows, unit_length
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
-from facesr.imaging.landmarks import anchors
+from facesr.imaging.landmarks import anchors, check_inside, turn
 from facesr.imaging.sampling import sample
 
 STAGES = 4
@@ -46,9 +46,10 @@ def locate(arrays: Arrays, small_pictures: Array, clicks: Array) -> Array:
     """Return (n, 68, 2) landmarks, from (n, 3, 2) clicks on the left eye, right eye and mouth."""
     pictures, mean = _grey(small_pictures), arrays["mean"] @ [1, 1j]
     marks = _complex(clicks, (len(pictures), 3, 2), "clicks")
-    if (abs(np.add(clicks, 0.5) / pictures.shape[:0:-1] - 0.5) > 0.5).any():
-        raise InputError(f"a click lies outside the {pictures.shape[:0:-1]} picture")
-    if ((marks[:, 2:] - marks[:, :1]) / _eye_line(marks)).imag.min(initial=1) <= 0:
+    clicks = np.asarray(clicks, float)
+    check_inside(clicks, pictures.shape[1:])
+    _eye_line(marks)
+    if any(turn(*face) <= 0 for face in clicks):
         raise InputError("the clicks should be the picture's left eye, its right eye and the mouth")
     shapes = _placed(mean, marks)
     for stage in arrays["stages"]:

@@ -76,10 +76,15 @@ def pyramid_matrix(length: int, level: int) -> Array:
     return matrix
 
 
+def mirror_indices(indices: Array, length: int) -> Array:
+    """Return the samples that stand at `indices` if the `length` are mirrored at both ends."""
+    return np.minimum(indices % (2 * length), (-1 - indices) % (2 * length))
+
+
 def filter_matrix(length: int, taps: Array, weights: Array, edge: Edge) -> Array:
     """Return the matrix whose row i gives `weights[i]` to the samples `taps[i]`."""
     if edge == "mirror":
-        taps = np.minimum(taps % (2 * length), (-1 - taps) % (2 * length))
+        taps = mirror_indices(taps, length)
     elif edge == "zero":
         weights = weights * ((taps >= 0) & (taps < length))
     matrix = np.zeros((len(taps), length))

@@ -13,7 +13,7 @@ from facesr.arrays import Array, Shape
 from facesr.datasets.own.detection import only_face
 from facesr.datasets.own.entry import Entry
 from facesr.errors import InputError
-from facesr.imaging.landmarks import anchors
+from facesr.imaging.landmarks import anchors, turn
 from facesr.imaging.reading import read_image
 from facesr.imaging.registration import register
 
@@ -66,8 +66,7 @@ def _refuse_flat(image: Array, what: str) -> None:
 
 def _unmirrored(landmarks: Array) -> Array:
     """Accept the eyes in either order: some name them as the viewer does, some as the person."""
-    left, right, mouth = anchors(landmarks) @ [1, 1j]
-    if ((mouth - left) * (right - left).conjugate()).imag >= 0:
+    if turn(*anchors(landmarks)) >= 0:
         return landmarks
     if len(landmarks) == 3:
         return landmarks[[1, 0, 2]]
