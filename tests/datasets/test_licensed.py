@@ -15,6 +15,7 @@ from facesr.datasets import DATASETS
 from facesr.datasets.base import ROLES, MissingSetError, Picture
 from facesr.datasets.licensed.annotations import as_points
 from facesr.datasets.licensed.choice import draw, draw_per_subject
+from facesr.datasets.licensed.folders import find
 from facesr.datasets.protocol import check_protocol
 from facesr.errors import InputError
 from facesr.imaging import detector
@@ -208,6 +209,13 @@ def test_an_absent_set_says_where_to_apply_and_where_it_goes(key, data, tmp_path
     (tmp_path / key / "archive.tar").touch()
     with pytest.raises(InputError, match=f"{key}: found no .*Unpack"):
         listed(tmp_path, key)
+
+
+def test_a_file_is_found_once_beside_thumbnails_and_a_second_link(tmp_path):
+    (tmp_path / "set/@eaDir/1.jpg").mkdir(parents=True)
+    (tmp_path / "set/1.jpg").touch()
+    (tmp_path / "shortcut").symlink_to("set")
+    assert find(tmp_path, r"\d\.jpg") == [tmp_path / "set/1.jpg"]
 
 
 def edit(old, new):

@@ -235,6 +235,42 @@ def test_folders_named_after_roles_are_roles_not_people(root, rows, data):
     assert (len(roles["probe"]), len(roles["train"])) == (4, 24)
 
 
+def test_a_stray_folder_does_not_turn_roles_into_people(root, rows, data):
+    for person, side in enumerate(["test"] * 2 + ["dev"] * 2 + ["train"] * 5 + ["misc"], 1):
+        (root / side).mkdir(exist_ok=True)
+        shutil.move(root / f"p{person}", root / side)
+    with pytest.raises(InputError, match="named after a role, but not so misc"):
+        cast(own(root, aligned=True), data)
+    shutil.rmtree(root / "misc")
+    roles = cast(own(root, aligned=True), data)
+    assert {subject for _, subject, _ in roles["validation_probe"]} == {"p3", "p4"}
+
+
+def test_people_may_be_called_val_and_dev(root, rows, data):
+    (root / "p1").rename(root / "Val")
+    (root / "p2").rename(root / "Dev")
+    assert {"Val", "Dev", "p3"} < {p.subject for p in own(root, aligned=True).usable(data)}
+
+
+def test_the_columns_role_and_split_count_together(root, rows, data):
+    header = ["path", "subject", "role", "split", "points"]
+    for row in rows:
+        row[3] = "test" if row[1] in ("p9", "p10") else "train"
+    rows[-1][2] = "gallery"
+    roles = cast(own(root / "list.csv", rows, header), data)
+    assert {subject for _, subject, _ in roles["probe"]} == {"p9", "p10"}
+    assert "p10/3.png" in [name for name, _, _ in roles["gallery"]]
+    rows[0][2] = "probe"
+    with pytest.raises(InputError, match="line 2: its role is probe, but its split is train"):
+        cast(own(root / "list.csv", rows, header), data)
+
+
+def test_a_survey_that_cannot_be_kept_has_advice_for_enhance_too(root, rows, data):
+    write(data, "a file")
+    with pytest.raises(InputError, match="FACESR_CACHE for enhance"):
+        own(root / "list.csv", rows).usable(data)
+
+
 def test_a_flat_folder_is_usable_but_cannot_be_split(root, rows, data):
     dataset = own(root / "p1", aligned=True)
     assert [picture.name for picture in dataset.usable(data)] == ["1.png", "2.png", "3.png"]
@@ -294,6 +330,8 @@ def test_limits_and_mistaken_settings_get_a_message(root, rows, data, monkeypatc
         own(root, test=0.6, validation=0.4)
     with pytest.raises(InputError, match="no such folder or manifest"):
         own(root / "absent").usable(data)
+    with pytest.raises(InputError, match="no such folder or manifest"):
+        own("~nobody-has-this-name/faces").usable(data)
     with pytest.raises(InputError, match=r"no picture can be used. Rejected: 30(.|\n)*too small"):
         own(root / "list.csv", rows, min_eye_distance=100).usable(data)
     monkeypatch.setattr(entry, "MOST_PICTURES", 29)

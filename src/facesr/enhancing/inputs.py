@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from facesr.enhancing import point_files
-from facesr.imaging.names import SUFFIXES, is_litter
+from facesr.imaging.names import SUFFIXES, walk
 
 
 @dataclass
@@ -19,30 +19,26 @@ class Inputs:
 
 def list_inputs(paths: list[Path], skipped: list[Path]) -> Inputs:
     """Search folders to any depth, but for the `skipped` files and folders within them."""
-    inputs, real = Inputs(), {os.path.realpath(path) for path in skipped}
+    inputs = Inputs()
     for path in paths:
         if not os.path.isdir(path):  # noqa: PTH112 (This never raises.)
             inputs.pictures.setdefault(path, Path(path.name))
-        elif found := _walk(path, real, inputs):
+        elif found := _search(path, skipped, inputs):
             inputs.pictures |= {file: file.relative_to(path) for file in found}
         else:
             inputs.problems.append(f"{path}: holds no pictures")
     return inputs
 
 
-def _walk(root: Path, skipped: set[str], inputs: Inputs) -> list[Path]:
+def _search(root: Path, skipped: list[Path], inputs: Inputs) -> list[Path]:
     def complain(error: OSError) -> None:
         inputs.problems.append(f"{error.filename}: {error.strerror}")
 
-    def wanted(path: Path) -> bool:
-        return not is_litter(path.name) and os.path.realpath(path) not in skipped
-
-    pictures = []
-    for folder, subfolders, files in os.walk(root, onerror=complain):
-        subfolders[:] = sorted(name for name in subfolders if wanted(Path(folder, name)))
-        links = [name for name in subfolders if Path(folder, name).is_symlink()]
-        inputs.passed_over += [Path(folder, name) for name in links]  # They may lead in a circle.
-        for file in filter(wanted, (Path(folder, name) for name in sorted(files))):
+    pictures, barred = [], set(map(os.path.realpath, skipped))
+    for folder, _, files in walk(root, complain, skipped):
+        for file in (Path(folder, name) for name in files):
+            if os.path.realpath(file) in barred:
+                continue
             if file.suffix.lower() in SUFFIXES:
                 pictures.append(file)
             elif file.suffix.lower() not in point_files.SUFFIXES:

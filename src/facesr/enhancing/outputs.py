@@ -15,9 +15,9 @@ from typing import Any
 from PIL import Image
 
 from facesr.enhancing.enhancement import Enhancement
-from facesr.enhancing.point_files import folded
 from facesr.enhancing.sheet import draw_sheet
 from facesr.errors import InputError
+from facesr.imaging.names import folded
 from facesr.storage import atomic, write_text
 
 _JPEG = {"format": "JPEG", "quality": 95, "subsampling": 0}

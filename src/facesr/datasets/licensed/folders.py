@@ -7,6 +7,7 @@ from pathlib import Path
 
 from facesr.datasets.base import MissingSetError
 from facesr.errors import InputError
+from facesr.imaging.names import walk
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,13 @@ def find(folder: Path, name: str, skip: str = "") -> list[Path]:
     Both are regular expressions for a whole name, in any letter case. Links are followed.
     """
     wanted = re.compile(name, re.IGNORECASE).fullmatch
-    unwanted = re.compile(rf"\..*|__MACOSX|{skip}", re.IGNORECASE).fullmatch
-    found, seen = list[tuple[str, str]](), set[tuple[int, int]]()
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        status = Path(parent).stat()
-        if (status.st_dev, status.st_ino) in seen:  # Links can go round in a circle.
-            folders.clear()
-            continue
-        seen.add((status.st_dev, status.st_ino))
-        found += [(parent, entry) for entry in filter(wanted, folders + files)]
-        folders[:] = sorted(entry for entry in folders if not (wanted(entry) or unwanted(entry)))
+    unwanted = re.compile(skip, re.IGNORECASE).fullmatch
+    found, seen = list[tuple[str, str]](), set[str]()
+    for parent, folders, files in walk(folder):
+        if (real := os.path.realpath(parent)) not in seen:  # Two links may lead to one folder.
+            seen.add(real)
+            found += [(parent, entry) for entry in filter(wanted, folders + files)]
+        folders[:] = [entry for entry in folders if not (wanted(entry) or unwanted(entry))]
     return [Path(*parts) for parts in sorted(found)]
 
 

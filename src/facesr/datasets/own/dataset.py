@@ -13,6 +13,7 @@ from facesr.datasets.own.manifest import manifest_columns
 from facesr.datasets.own.roster import Roster, printable
 from facesr.datasets.own.split import Split, strangers
 from facesr.errors import InputError
+from facesr.storage import user_path
 
 # If nobody is set aside for these, recognisers learn from the methods' faces, and the probes are
 # also scored in their own pose.
@@ -64,6 +65,10 @@ class OwnDataset(Dataset):
         entries = self._roster(data).accepted
         return _pictures(entries, _root(entries))
 
+    def unusable(self, data: Path) -> dict[Path, str]:
+        """Return every other picture, and why it was rejected."""
+        return {Path(entry.path): reason for entry, reason in self._roster(data).rejected.items()}
+
     def listings(self, data: Path) -> dict[str, dict[str, list[str]]]:
         entries, rejected = self._split(data)
         paths, reasons = [printable(entry.path) for entry in rejected], list(rejected.values())
@@ -89,7 +94,7 @@ class OwnDataset(Dataset):
 
     def _roster(self, data: Path) -> Roster:
         if data not in self._rosters:
-            source = self.path.expanduser()
+            source = user_path(self.path)
             # A manifest's paths start where it lies, even if it is a link to another place.
             source = source.resolve() if source.is_dir() else source.parent.resolve() / source.name
             self._rosters[data] = Roster(source, data, self.aligned, self.min_eye_distance)

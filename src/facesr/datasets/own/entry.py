@@ -21,6 +21,7 @@ SIDES = {
 }
 SYNONYMS = {
     "training": TRAIN,
+    "dev": VALIDATION,
     "val": VALIDATION,
     "valid": VALIDATION,
     "testing": TEST,

@@ -6,9 +6,11 @@ from itertools import islice
 from pathlib import Path
 
 from facesr.datasets.own import entry
-from facesr.datasets.own.entry import SIDES, Entry, refuse_too_many, role_named, spellings
+from facesr.datasets.own.entry import SIDES, Entry, fold, refuse_too_many, role_named, spellings
 from facesr.errors import InputError
-from facesr.imaging.names import SUFFIXES, is_litter
+from facesr.imaging.names import SUFFIXES, walk
+
+FIRST_NAMES = {"val", "dev"}  # Roles too, but only among other roles.
 
 
 def read_folder(root: Path, data: Path) -> list[Entry]:
@@ -16,12 +18,10 @@ def read_folder(root: Path, data: Path) -> list[Entry]:
 
     If all of those folders are named after roles, as in train/ and test/, the second does.
     """
-    # The other datasets are not people, even if `data` lies in this folder.
-    walk = _walk(str(root), (), frozenset({str(root), str(data.resolve())}))
-    found = list(islice(walk, entry.MOST_PICTURES + 1))
+    found = list(islice(_pictures(root, data), entry.MOST_PICTURES + 1))
     refuse_too_many(len(found), root)
     roles = {top: role_named(top) for top in {folders[0] for _, folders in found if folders}}
-    by_role = set(roles.values()) <= set(SIDES)
+    by_role = _are_roles(root, roles)
     subjects = ["".join(folders[1:2] if by_role else folders[:1]) for _, folders in found]
     spelt = spellings(subjects)
     return [
@@ -30,19 +30,25 @@ def read_folder(root: Path, data: Path) -> list[Entry]:
     ]
 
 
-def _walk(
-    folder: str, way: tuple[str, ...], barred: frozenset[str]
-) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Yield each picture with the folders on the way to it. Links are followed, but not round."""
-    try:
-        with os.scandir(folder) as listing:
-            items = [item for item in listing if not is_litter(item.name)]
-        subfolders = {item.name for item in items if item.is_dir()}
-    except OSError as error:
+def _are_roles(root: Path, roles: dict[str, str]) -> bool:
+    """Taken for people, train/ and test/ would put one person on both sides of the split."""
+    others = sorted(top for top, role in roles.items() if role not in SIDES)
+    named = sorted(top for top in roles.keys() - others if fold(top) not in FIRST_NAMES)
+    if others and named:
+        raise InputError(
+            f"{root}: the folder {named[0]} is named after a role, but not so "
+            f"{', '.join(others[:10])}. Name all after roles, or none, or move those elsewhere"
+        )
+    return not others
+
+
+def _pictures(root: Path, data: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield each picture with the folders on the way to it."""
+
+    def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: {error.strerror}") from None
-    for item in items:
-        if item.name not in subfolders:
-            if item.name.lower().endswith(SUFFIXES):
-                yield item.path, way
-        elif (real := os.path.realpath(item) if item.is_symlink() else item.path) not in barred:
-            yield from _walk(item.path, (*way, item.name), barred | {real})
+
+    # The other datasets are not people, even if `data` lies in this folder.
+    for folder, _, files in walk(root, refuse, [data]):
+        way = Path(folder).parts[len(root.parts) :]
+        yield from ((folder + os.sep + f, way) for f in files if f.lower().endswith(SUFFIXES))

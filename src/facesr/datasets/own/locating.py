@@ -4,13 +4,13 @@
 # ruff: noqa: PTH111, PTH113, PTH118, PTH208
 
 import os
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
 from facesr.errors import InputError
+from facesr.imaging.names import folded
 
 
 def locator(folder: str) -> Callable[[str], str]:
@@ -21,7 +21,7 @@ def locator(folder: str) -> Callable[[str], str]:
         names = defaultdict[str, list[str]](list)
         with suppress(OSError):
             for name in os.listdir(parent):
-                names[_caseless(name)].append(name)
+                names[folded(name)].append(name)
         return names
 
     def on_disk(path: str) -> str:
@@ -29,7 +29,7 @@ def locator(folder: str) -> Callable[[str], str]:
         if not name or os.path.lexists(path):
             return path
         parent = on_disk(parent)
-        alike = contents(parent).get(_caseless(name), [])
+        alike = contents(parent).get(folded(name), [])
         return os.path.join(parent, alike[0] if len(alike) == 1 else name)
 
     def locate(cell: str) -> str:
@@ -43,7 +43,3 @@ def locator(folder: str) -> Callable[[str], str]:
         raise InputError(f"no file {path}")
 
     return locate
-
-
-def _caseless(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()

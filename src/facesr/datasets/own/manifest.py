@@ -37,8 +37,7 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
     header = list(next(iter(table.values()), ()))
     with about(path):
         _check_header(header)
-    role_column = "role" if "role" in header else "split"
-    blank = dict.fromkeys([role_column, *OPTIONAL], "")
+    blank = dict.fromkeys(["split", *OPTIONAL], "")
     rows = {
         line: blank | {name: _unguarded(cell) for name, cell in row.items()}
         for line, row in table.items()
@@ -52,7 +51,7 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
         file = _attempt(faults, locate, row["path"])
         if file and lines.setdefault(file, line) != line:
             faults.append(f"{row['path']} is on line {lines[file]} too")
-        role = _attempt(faults, role_in, row[role_column])
+        role = _attempt(faults, role_in, (row["role"], row["split"]))
         points = _attempt(faults, _landmarks, row)
         problems += [f"line {line}: {fault}" for fault in faults]
         if file and not faults:
@@ -101,10 +100,15 @@ def _check_header(header: list[str]) -> None:
             raise InputError(f"call the column {name} '{near[0]}', or something less like it")
 
 
-def _role(cell: str) -> str:
-    if (role := role_named(cell)) and role not in SIDES:
-        raise unknown("role", cell, SIDES)
-    return role
+def _role(cells: tuple[str, str]) -> str:
+    """Of the columns role and split, one may give the side and the other the role on it."""
+    roles = {role: cell for cell in cells if (role := role_named(cell))}
+    for role in roles.keys() - SIDES:
+        raise unknown("role", roles[role], SIDES)
+    exact = [role for role in roles if role != SIDES[role]]
+    if len(exact) > 1 or len({SIDES[role] for role in roles}) > 1:
+        raise InputError(f"its role is {cells[0]}, but its split is {cells[1]}")
+    return [*exact, *roles, ""][0]
 
 
 def _landmarks(row: dict[str, str]) -> Array | None:

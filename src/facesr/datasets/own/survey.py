@@ -93,7 +93,8 @@ class Survey:
             save_archive(self._file, {"format": FORMAT} | header, {"points": np.vstack(points)})
         except OSError as error:
             raise InputError(
-                f"{self._file}: {error.strerror}; set `data` to a folder that can be written to"
+                f"{self._file}: {error.strerror}; name a folder that can be written to, "
+                "in FACESR_CACHE for enhance or in `data` for an experiment"
             ) from None
 
 
@@ -118,6 +119,6 @@ def _require_detector(bare: list[Entry]) -> None:
     except InputError as error:
         raise InputError(
             f"{len(bare)} of the pictures, such as {bare[0]}, have no landmarks. To find them, "
-            f"{error}. Or give them in a manifest's columns; or, if the pictures are aligned "
-            "and of one size already, set dataset.aligned=true"
+            f"{error}. Or give them in a manifest's columns; or, for an experiment on pictures "
+            "that are aligned and of one size already, set dataset.aligned=true"
         ) from None
