@@ -116,6 +116,7 @@ def test_a_split_reads_the_same_however_it_was_saved(
         ("path,role\na/1.jpg,train", "no header with the columns path, subject, role"),
         ("path,subject,role\na/1.jpg,a,trian", "line 2: unknown role 'trian'"),
         ("path,subject,role\na/1.jpg,,train", "line 2: no subject"),
+        ("path,subject,role\na/1.jpg,a,small_probe", "line 2: small_probe is facesr's own"),
         ("path,subject,role\na/1.jpg,b,train", "line 2: a/1.jpg is not in the folder of subject b"),
         ("path,subject,role\na/1.jpg,a,train\na/1.jpg,a,probe", "line 3: a/1.jpg is on line 2 too"),
     ],
@@ -124,6 +125,18 @@ def test_a_bad_split_is_refused_with_its_line(tmp_path, text, cause):
     (tmp_path / "split.csv").write_text(text)
     with pytest.raises(InputError, match=rf"split\.csv.*{cause}"):
         read_split(tmp_path / "split.csv")
+
+
+def test_no_bystander_comes_from_a_photograph_that_is_learnt_from(tmp_path):
+    first, *others = (picture.name for picture in LFW().pictures(tmp_path, "small_probe"))
+    (split := tmp_path / "s.csv").write_text(f"path,subject,role\n{first},Scott Sullivan,train")
+    assert [p.name for p in LFW(protocol=split).pictures(tmp_path, "small_probe")] == others
+    assert len(others) == 5
+
+
+def test_a_split_in_an_unknown_home_is_a_missing_file(tmp_path):
+    with pytest.raises(InputError, match="No such file"):
+        LFW(protocol="~nobody-has-this-name/split.csv").pictures(tmp_path, "train")
 
 
 @pytest.fixture

@@ -6,12 +6,13 @@ from pathlib import Path
 from pydantic import Field
 
 from facesr.arrays import Array
-from facesr.datasets.base import LISTS, ROLES, Picture
+from facesr.datasets.base import LISTS, ROLE_GROUPS, ROLES, Picture
 from facesr.datasets.download import download_archive
 from facesr.datasets.labelled import LabelledDataset, read_labels
 from facesr.datasets.tables import read_table
 from facesr.errors import InputError, about, unknown
 from facesr.imaging.detector import detect_small_face
+from facesr.storage import user_path
 
 SMALL_FACES = 6
 
@@ -38,9 +39,11 @@ class LFW(LabelledDataset):
     def pictures(self, data: Path, role: str) -> list[Picture]:
         folder = self.folder(data)
         if role == "small_probe":  # Bystanders, who are small in the photographs as they are.
+            seen = {name for name, _, its in self._split if its not in ROLE_GROUPS[-1]}
             return [
                 Picture(name, folder / name, f"behind {name}", landmarks=points, pinned=pinned)
                 for name, (pinned, points) in read_labels(LISTS / "lfw-small-faces.csv").items()
+                if name not in seen
             ]
         return [
             self.picture(folder, name, subject) for name, subject, its in self._split if its == role
@@ -54,7 +57,7 @@ class LFW(LabelledDataset):
 
     @cached_property
     def _split(self) -> list[tuple[str, str, str]]:
-        return read_split((self.protocol or LISTS / "lfw-protocol.csv").expanduser())
+        return read_split(user_path(self.protocol or LISTS / "lfw-protocol.csv"))
 
 
 def read_split(path: Path) -> list[tuple[str, str, str]]:
@@ -68,6 +71,8 @@ def read_split(path: Path) -> list[tuple[str, str, str]]:
                 raise InputError(f"no {empty[0]}")
             if role not in ROLES:
                 raise unknown("role", row["role"], ROLES)
+            if role == "small_probe":
+                raise InputError("small_probe is facesr's own list of bystanders; remove this row")
             if lines.setdefault(name, line) != line:
                 raise InputError(f"{name} is on line {lines[name]} too")
             # LFW names each folder after its subject, and the check for leaks relies on subjects.
