@@ -56,9 +56,10 @@ def test_all_outputs_are_written_and_the_record_gives_the_points_again(facesr):
     assert "out.json is a record" in facesr("out.png")[1]
 
 
-def test_every_case_in_a_folder_gets_its_outcome(facesr, inputs):
+def test_every_case_in_a_folder_gets_its_outcome(facesr, inputs, points):
     shutil.copytree(inputs, "été 人脸", ignore=shutil.ignore_patterns("reference"))
-    status, said = facesr("été 人脸", "--points", inputs / "landmarks.json", "-o", "out")
+    Path("all.json").write_text(json.dumps(points.tolist()))
+    status, said = facesr("été 人脸", "--points", "all.json", "-o", "out")
     assert (status, said.count(NOTICE)) == (1, 1)
     assert "18 of 23 pictures enhanced; 5 failed" in said
     assert "README.md" in said
@@ -120,6 +121,35 @@ def test_an_input_is_never_replaced(facesr, output):
     before = contents()
     status, said = facesr("a.png", "--points", "p.json", "-o", output, "--overwrite")
     assert (status, "is an input" in said, contents()) == (1, True, before)
+
+
+def test_training_pictures_are_inputs_and_the_rejected_are_named(facesr, manifest):
+    Path("7.png").write_text("damaged")
+    for output in ("1.png", "7.png"):
+        before = Path(output).read_bytes()
+        learning = "--method", "eigen_patches", "--faces", manifest
+        status, said = facesr("a.png", *TYPED, *learning, "-o", output, "--overwrite")
+        assert (status, "is an input" in said, Path(output).read_bytes()) == (1, True, before)
+        assert f"not trained on: {Path('7.png').resolve()}: empty, or not a picture" in said
+
+
+def test_json_that_names_its_picture_serves_no_other_of_a_run(facesr):
+    shutil.copy("a.png", "b.png")
+    Path("p.json").write_text('{"path": "a.png", "points": [[17, 23], [28, 23], [22, 34]]}')
+    status, said = facesr("a.png", "b.png", "--points", "p.json")
+    assert (status, "b.png: p.json has no points for it, but for a.png" in said) == (1, True)
+    assert [file.name for file in Path("enhanced").glob("*.png")] == ["a.png"]
+
+
+def test_linked_folders_are_searched_but_not_in_a_circle(facesr):
+    for folder in ("frames", "disk"):
+        Path(folder).mkdir()
+        shutil.copy("a.png", folder)
+    Path("frames/camera").symlink_to("../disk")
+    Path("disk/back").symlink_to("../frames")
+    Path("frames/up").symlink_to("..")
+    assert facesr("frames", *TYPED, "-o", "out")[0] == 0
+    assert sorted(Path("out").rglob("*.png")) == [Path("out/a.png"), Path("out/camera/a.png")]
 
 
 def test_results_and_their_sidecars_never_share_a_name():

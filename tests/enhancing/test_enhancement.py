@@ -149,11 +149,33 @@ def test_a_mask_is_white_or_painted_on_a_clear_layer(tmp_path, clean, points):
         ({"method": "lmcs"}, "Did you mean 'lmcss'"),
         ({"settings": {"kk": 1}}, "unknown setting"),
         ({"faces": "nowhere"}, "orl, lfw, a folder or a manifest"),
+        ({"faces": "~nobody-has-this-name/faces"}, "orl, lfw, a folder or a manifest"),
+        ({"faces": None}, "faces"),
+        ({"mask": np.pad([[np.nan]], [(0, 51), (0, 47)])}, "finite numbers"),
+        ({"mask": np.full((52, 48), "a")}, "finite numbers"),
+        ({"mask": [[1, 0], [1]]}, "rows of the mask"),
     ],
 )
 def test_bad_options_are_refused(clean, points, options, cause):
     with pytest.raises(InputError, match=cause):
         enhance(clean, points, **options)
+
+
+def test_a_ragged_picture_is_refused(points):
+    with pytest.raises(InputError, match="rows of the picture"):
+        enhance([[1, 2], [3]], points, method="bicubic")
+
+
+def test_pillow_images_with_a_palette_give_what_their_files_do(clean, points, tmp_path):
+    mask = Image.new("P", clean.shape[1::-1], 1)
+    mask.putpalette([255, 255, 255, 0, 0, 0])
+    mask.paste(0, (18, 30, 26, 36))
+    picture, files = Image.fromarray(clean).quantize(), (tmp_path / "a.png", tmp_path / "m.png")
+    picture.save(files[0])
+    mask.save(files[1])
+    for given in ((picture, files[1]), (files[0], mask)):
+        results = [enhance(p, points, mask=m, method="bicubic").picture for p, m in (given, files)]
+        assert np.array_equal(*results)
 
 
 def test_limits_on_size_leave_the_face_of_a_huge_picture_within_reach(clean, points):

@@ -98,6 +98,10 @@ NAMED = {"mouth_centre": THREE[2], "eye_image_left": THREE[0], "Right Eye": {"x"
         ("p.csv", "17.25,22.75\n28.5,23\n\n22,34.5\n"),
         ("p.csv", "sep=;\nMy points;\n17,25;22,75\n28,5;23\n22;34,5\n;"),
         ("p.csv", f"still,{WIDE}\nb.png,1,1,9,1,5,9\na.png,{ROW}"),
+        ("p.csv", f"img,{WIDE}\nb,1,1,9,1,5,9\na,{ROW}"),
+        ("p.csv", f"Frame,{WIDE}\nb,1,1,9,1,5,9\na,{ROW}"),
+        ("p.csv", f"frame,still,{WIDE}\n0,b.png,1,1,9,1,5,9\n1,a.png,{ROW}"),
+        ("p.csv", "posx,posy\n17.25,22.75\n28.5,23\n22,34.5"),
         ("p.txt", "x y\n17.25  22.75\n28.5 23\n22 34.5"),
         ("p.csv", f"b.png,1,1,2,2,3,3\n.\\a.png,{ROW}"),
     ],
@@ -121,6 +125,9 @@ def test_a_picture_may_have_several_faces(tmp_path):
     assert read(tmp_path, "p.csv", f"file,{WIDE}\na.png,{ROW}\na.png,{ROW}") == [THREE] * 2
     rows = [f"{face},{x},{y}" for x, y in THREE for face in "AB"]
     assert read(tmp_path, "p.csv", "\n".join(["face,x,y", *rows])) == [THREE] * 2
+    for column, cells in (("face", "AB"), ("score", (0.9, 0.8))):
+        rows = [f"{column},{WIDE}", *(f"{cell},{ROW}" for cell in cells)]
+        assert read(tmp_path, "p.csv", "\n".join(rows)) == [THREE] * 2
 
 
 def test_a_name_means_the_picture_in_its_own_folder(tmp_path):
@@ -141,6 +148,11 @@ def test_a_name_means_the_picture_in_its_own_folder(tmp_path):
         ("p.csv", "", "no points"),
         ("p.csv", "x,y\n1,1\n9,one\n5,9", "'one' is not a number"),
         ("p.csv", "row,col\n1,1\n1,9\n9,5", "call the columns x"),
+        ("p.csv", "top,left\n1,1\n1,9\n9,5", "call the columns x"),
+        ("p.csv", "down;across\n1;1\n1;9\n9;5", "call the columns x"),
+        ("p.csv", "label,x,y\nnose,5,5\nleft,1,1\nright,9,1", "needs two eyes and the mouth"),
+        ("p.csv", "chin,5,9\nleft,1,1\nright,9,1", "needs two eyes and the mouth"),
+        ("p.csv", f"bild,{WIDE}\na,{ROW}\nb,{ROW}", "'bild' 'path' if it names pictures"),
         ("p.csv", "1,1,0\n9,1,0\n5,9,0", "line 1"),
         ("p.csv", "17,25,22,75\n28,5,23,0\n22,0,34,5", "line 1"),
         ("p.csv", "name,x,y\neye,1,1\neye,9,1\nnose,5,5", "needs two eyes and the mouth"),

@@ -1,27 +1,15 @@
 import os
 import shutil
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from facesr.datasets import DATASETS
-from facesr.enhancing import enhance, preparing
-from facesr.imaging.landmarks import anchors
-
-
-@pytest.fixture
-def manifest(tmp_path, monkeypatch):
-    """Eight faces at twice their size, half of them with only three points."""
-    monkeypatch.setenv("FACESR_CACHE", str(tmp_path / "cache"))
-    orl, rows = DATASETS.create("orl"), ["path,subject,points"]
-    for i, picture in enumerate(orl.pictures(Path("no-data"), "gallery")[:8]):
-        Image.fromarray(orl.read(picture)).resize((184, 224)).save(tmp_path / f"{i}.png")
-        xy = 2 * (anchors(picture.landmarks) if i % 2 else picture.landmarks) + 0.5
-        rows.append(f"{i}.png,{i},{' '.join(map(str, xy.flat))}")
-    (tmp_path / "faces.csv").write_text("\n".join(rows))
-    return tmp_path / "faces.csv"
+from facesr.enhancing import enhance, preparing, upscaling
+from facesr.errors import InputError
+from facesr.methods.model import Model
 
 
 def test_a_few_faces_of_the_users_own_are_enough(manifest, clean, truth, points):
@@ -68,3 +56,40 @@ def test_the_built_in_faces_need_no_cache(tmp_path, monkeypatch):
     expected = preparing.training_faces("orl").description
     monkeypatch.setenv("FACESR_CACHE", shutil.copy(__file__, tmp_path))
     assert preparing.training_faces("orl").description == expected
+
+
+def test_another_edition_of_lfw_is_refused(tmp_path, monkeypatch, inputs):
+    monkeypatch.setenv("FACESR_DATA", str(tmp_path))
+    for picture in DATASETS.create("lfw").pictures(tmp_path, "train"):
+        picture.path.parent.mkdir(parents=True)
+        picture.path.symlink_to(inputs / "clean.png")
+    with pytest.raises(InputError, match="original edition"):
+        preparing.training_faces("lfw")
+
+
+@pytest.mark.parametrize("between_the_eyes", [11, 44], ids=["warped", "tiles"])
+def test_the_uncertainty_is_learnt_on_people_whom_the_twin_has_not_seen(
+    clean, truth, points, monkeypatch, between_the_eyes
+):
+    subjects = [picture.subject for picture in preparing._listing("orl")[2]]
+    shades = np.unique(subjects, return_inverse=True)[1].astype(np.uint8)
+    faces, seen = preparing.training_faces("orl"), []
+    flat = replace(faces, images=np.zeros_like(faces.images) + shades[:, None, None])
+    pairs = upscaling._pairs
+
+    def note(pairs):
+        seen.append(set(pairs.large.mean(axis=(1, 2)).round()))
+
+    def fit(name, pairs, degradation, **settings):
+        note(pairs)
+        return real_fit("bicubic", pairs, degradation)
+
+    real_fit = upscaling.fit
+    monkeypatch.setattr(upscaling, "training_faces", lambda _: flat)
+    monkeypatch.setattr(upscaling, "_pairs", lambda *given: pairs(*given[:3]))  # Shades stay.
+    monkeypatch.setattr(upscaling, "fit", fit)
+    monkeypatch.setattr(Model, "calibrated", lambda self, pairs, hidden: note(pairs))
+    given = (clean, points) if between_the_eyes == 11 else (truth, 4 * points)
+    enhance(*given, uncertainty=True)
+    everyone, fitted, spare = seen
+    assert (len(fitted), len(spare), fitted | spare) == (32, 8, everyone)

@@ -105,3 +105,15 @@ class Dataset(Settings):
 def checksum(path: Path) -> str:
     """Return the start of the file's SHA-256: enough to notice a change."""
     return sha256(read_bytes(path)).hexdigest()[:12]
+
+
+def refuse_another_edition(pictures: list[Picture], checksums: list[str | None]) -> None:
+    """A few edited pictures are the user's business; in a realigned set no landmark would fit."""
+    changed = [
+        p for p, found in zip(pictures, checksums, strict=True) if p.pinned not in (None, found)
+    ]
+    if len(changed) > max(20, 0.75 * len(pictures)):
+        raise InputError(
+            f"{changed[0].path} and {len(changed) - 1} more are not the files that facesr's lists "
+            "describe. Use the set's original edition, not a funneled, cropped or converted one"
+        )

@@ -5,6 +5,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from tqdm import tqdm
@@ -23,9 +24,11 @@ from facesr.errors import InputError, about
 from facesr.imaging.detector import dlib_weights
 from facesr.imaging.names import SUFFIXES
 from facesr.imaging.reading import count_pixels, read_image
+from facesr.storage import user_path
 
 # The faces of every picture, a file of points, "detect", "click", or None for files beside them.
 Given = Sequence[Points] | Path | str | None
+MOST_LISTED = 10  # Rejected training pictures.
 NO_POINTS = (
     "has no points: give --eyes and --mouth, --points, --click or --detect, "
     "or put a .pts, .json or .csv file of the same name beside it"
@@ -53,6 +56,9 @@ def enhance_files(
     if mask:
         read_image(mask)
     enhancer = Enhancer(options)
+    if training := enhancer.training:
+        writer.protect([user_path(options.faces), *training.files])
+        _tell_of(training.rejected)
 
     def enhance(picture: Path, target: Path) -> list[Path]:
         size = count_pixels(picture, options.frame)
@@ -88,6 +94,13 @@ def enhance_files(
     return not (failed or inputs.problems)
 
 
+def _tell_of(rejected: dict[Path, str]) -> None:
+    for path, reason in islice(rejected.items(), MOST_LISTED):
+        _say(f"not trained on: {path}: {reason}")
+    if len(rejected) > MOST_LISTED:
+        _say(f"not trained on: {len(rejected) - MOST_LISTED} more pictures")
+
+
 def _is_folder(output: Path) -> bool:
     return output.is_dir() or output.suffix.lower() not in (*SUFFIXES, ".json", ".pdf")
 
@@ -111,7 +124,7 @@ def _finder(
     if given is None:
         return lambda picture: _from_beside(picture, beside[picture])
     if isinstance(given, Path):
-        return _from_file(PointFile(given), pictures)
+        return _from_file(PointFile(given, many=len(pictures) > 1), pictures)
     if given == "click":
         check_display()
     elif given == "detect":

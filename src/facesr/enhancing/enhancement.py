@@ -19,14 +19,14 @@ from facesr.enhancing.outline import Outline
 from facesr.enhancing.point_files import PointFile
 from facesr.enhancing.points import Points
 from facesr.enhancing.record import describe, describe_face
-from facesr.enhancing.sources import Source, path_of
+from facesr.enhancing.sources import Source, array_of, path_of
 from facesr.enhancing.upscaling import SmallFace, Upscaler
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.detector import detect_faces
 from facesr.imaging.patches import Box
-from facesr.imaging.reading import Photo, read_photo
+from facesr.imaging.reading import Photo, decode_image, read_photo
 from facesr.storage import PathLike
 
 # Below this deviation, in grey levels, a face would come from the training faces alone.
@@ -79,7 +79,7 @@ def enhance(
     faces: PathLike = "orl",
     **options: Any,
 ) -> Enhancement:
-    """Enlarge a picture, a file or an array from 0 to 255, and add detail to its faces.
+    """Enlarge a picture, a file, Pillow image or array from 0 to 255, and add detail to its faces.
 
     `points` are (x, y) from 0: both eyes and the mouth, or 5 or 68 points; a list of such, one for
     each face; a file of them; "detect"; or "click". `mask` is True or white where a face is hidden.
@@ -93,7 +93,8 @@ def enhance(
         found = PointFile(file).faces(path_of(picture))
     else:
         found = Points.several(points)
-    return Enhancer(Options(faces=os.fspath(faces), **options))(picture, found, mask)
+    faces = os.fspath(faces) if isinstance(faces, os.PathLike) else faces
+    return Enhancer(Options(faces=faces, **options))(picture, found, mask)
 
 
 class Enhancer:
@@ -102,6 +103,7 @@ class Enhancer:
     def __init__(self, options: Options) -> None:
         self.options = options
         self._upscaler, self._enlargement = Upscaler(options), Enlargement(options.scale)
+        self.training = self._upscaler.training
 
     def __call__(
         self, picture: Source, points: Sequence[Points] | str, mask: Source | None = None
@@ -164,7 +166,9 @@ class Enhancer:
 
 
 def _photo(picture: Any) -> Photo:
-    pixels = np.asarray(picture)
+    if isinstance(picture, Image.Image):
+        return decode_image(picture)
+    pixels = array_of(picture, "picture")
     if pixels.ndim < 2 or pixels.shape[2:] not in ((), (3,)):
         raise InputError(f"the picture should have shape (H, W) or (H, W, 3), not {pixels.shape}")
     Degradation(2).check_levels(as_faces(pixels[None], "picture's pixels"))

@@ -2,14 +2,15 @@
 
 import numpy as np
 import scipy
+from PIL import Image
 
 from facesr.arrays import Array, Shape, to_bytes
-from facesr.enhancing.sources import Source, path_of
+from facesr.enhancing.sources import Source, array_of, path_of
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
 from facesr.imaging.occlusion import inpaint
 from facesr.imaging.patches import Box
-from facesr.imaging.reading import read_photo
+from facesr.imaging.reading import Photo, decode_image, read_photo
 
 MAX_FILLED = 2_000_000  # Pixels in the rectangle around what is hidden of one face.
 
@@ -17,14 +18,21 @@ MAX_FILLED = 2_000_000  # Pixels in the rectangle around what is hidden of one f
 def read_mask(mask: Source, shape: Shape) -> Array:
     """Return where a mask is white or True; if it has transparent parts, where it is painted."""
     if file := path_of(mask):
-        name, photo = f"the mask {file}", read_photo(file)
-        values = luma(photo.pixels[None])[0] if photo.opacity is None else photo.opacity
+        name, values = f"the mask {file}", _painted(read_photo(file))
+    elif isinstance(mask, Image.Image):
+        name, values = "the mask", _painted(decode_image(mask))
     else:
-        name, values = "the mask", np.asarray(mask)
+        name, values = "the mask", array_of(mask, "mask")
+    if values.dtype.kind not in "buif" or not np.isfinite(values).all():
+        raise InputError(f"{name} must hold True and False, or finite numbers")
     if values.shape != shape:
         sizes = (" by ".join(map(str, each[::-1])) for each in (values.shape, shape))
         raise InputError("{} is {}, but the picture is {}".format(name, *sizes))
     return values > values.max() / 2
+
+
+def _painted(photo: Photo) -> Array:
+    return luma(photo.pixels[None])[0] if photo.opacity is None else photo.opacity
 
 
 def without_hidden(pixels: Array, hidden: Array, boxes: list[Box]) -> Array:

@@ -3,11 +3,11 @@
 import os
 from collections import defaultdict
 from pathlib import Path
-from unicodedata import normalize
 
 from facesr.enhancing.point_formats import Entry, read_entries
 from facesr.enhancing.points import Points
 from facesr.errors import InputError
+from facesr.imaging.names import folded
 
 SUFFIXES = (".pts", ".json", ".csv")
 
@@ -15,11 +15,12 @@ SUFFIXES = (".pts", ".json", ".csv")
 class PointFile:
     """A file that names no picture holds for all, as for the frames of a fixed camera."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, many: bool = False) -> None:
+        """`many` is whether several pictures will be looked up in it."""
         self.path = path
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         self._names: dict[str, list[str]] = defaultdict(list)  # By their last part, folded.
-        for entry in read_entries(path):
+        for entry in read_entries(path, many):
             self._entries[entry.picture].append(entry)
         for name in self._entries:
             self._names[folded(name).rpartition("/")[2]].append(name)
@@ -41,7 +42,9 @@ class PointFile:
                 if len(names) > 1:
                     raise InputError(f"{self.path} has both {names[0]} and {names[1]}")
                 return names[0]
-        raise InputError(f"{self.path} has no points for it")
+        first, *others = filter(None, self._entries)
+        hint = " and others" if others else "; without that name they hold for every picture"
+        raise InputError(f"{self.path} has no points for it, but for {first}{hint}")
 
     def _means(self, name: str, picture: Path, whole: str) -> bool:
         if (file := self.path.parent / name.replace("\\", "/")).is_file() and picture.exists():
@@ -64,8 +67,3 @@ class Neighbours:
         files = self._folders[picture.parent]
         found = files[folded(picture.name)] or files[folded(picture.stem)]
         return [file for file in found if file.stem in (picture.name, picture.stem)] or found
-
-
-def folded(name: str) -> str:
-    """Return a path as Windows and macOS would compare it."""
-    return normalize("NFC", name).replace("\\", "/").casefold()

@@ -10,12 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from facesr.datasets.tables import DECIMAL, number, read_table, read_text
+from facesr.datasets.tables import DECIMAL, column_name, number, read_table, read_text
 from facesr.enhancing.points import Points
 from facesr.errors import InputError, about
 from facesr.imaging.names import SUFFIXES
 
 PICTURE = ("path", "file", "filename", "file_name", "image", "image_id", "picture", "photo")
+# Columns that name the picture if no other does, such as img, frame_no and image_name.
+LOOSE_PICTURE = re.compile(r"(img|image|frame|pic|picture|photo|file)_?(name|path|id|no|number)?")
 POINTS = ("points", "landmarks", "keypoints")
 LABEL = ("point", "landmark", "name", "label", "part", "index")
 # Columns such as x, X (px), left_eye_x, x_left_eye and x12.
@@ -38,7 +40,8 @@ class Entry:
             return Points.of(np.reshape(xy, (-1, 2)) - self.first_pixel)
 
 
-def read_entries(path: Path) -> list[Entry]:
+def read_entries(path: Path, many: bool) -> list[Entry]:
+    """JSON about one picture serves it under any name or format, unless there are `many`."""
     if path.is_file() and path.stat().st_size > LONGEST:
         raise InputError(f"{path}: over {LONGEST // 2**20} MB; is it a file of points?")
     text = read_text(path)
@@ -46,7 +49,9 @@ def read_entries(path: Path) -> list[Entry]:
         entries = [_from_pts(path, text)]
     elif path.suffix.lower() == ".json":
         try:
-            entries = list(_from_json(json.loads(text), "", str(path), top=True))
+            value = json.loads(text)
+            picture = _picture_in(value) if many and isinstance(value, dict) else ""
+            entries = list(_from_json(value, picture, str(path), top=True))
         except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"{path}: not valid JSON ({error})") from None
     else:
@@ -73,7 +78,10 @@ def _by_label(cells: list[tuple[str, Any, Any]]) -> list[tuple[str, Any, Any]]:
         return eyes + mouths
     if len(eyes) == 2 and len(noses) == 1 and len(mouths) == 2:
         return eyes + noses + mouths
-    if len(cells) != 68 and len(eyes) != 4 and (eyes or mouths):
+    # Labels that do not give the order may still speak against the usual one.
+    stray_nose = noses and not (len(cells) == 5 and noses[0] in cells[2::2])
+    sided_mouth = len(cells) == 3 and re.search("left|right", labels[2])
+    if len(cells) != 68 and len(eyes) != 4 and (eyes or mouths or stray_nose or sided_mouth):
         raise InputError(
             "needs two eyes and the mouth, or two eyes, the nose and two corners of the mouth, "
             f"but has {', '.join(labels[:10])}"
@@ -104,12 +112,11 @@ def _from_json(value: Any, picture: str, where: str, top: bool = False) -> Itera
     where_exactly = f"{where}, {picture}" if picture else where
     if isinstance(value, dict):
         fields = {key.lower().strip(): item for key, item in value.items()}
-        # A file about one picture serves that picture under any name, or in any format.
-        names = [] if top else [fields[key] for key in PICTURE if isinstance(fields.get(key), str)]
+        picture = picture if top else _picture_in(value) or picture
         if holders := [key for key in (*POINTS, "faces") if key in fields]:
-            yield from _from_json(fields[holders[0]], [*names, picture][0], where)
+            yield from _from_json(fields[holders[0]], picture, where)
         elif cells := [(key, *pair) for key, item in fields.items() if (pair := _pair(item))]:
-            yield Entry([*names, picture][0], where_exactly, cells)
+            yield Entry(picture, where_exactly, cells)
         elif top:
             for name, item in value.items():
                 yield from _from_json(item, name, where)
@@ -125,6 +132,11 @@ def _from_json(value: Any, picture: str, where: str, top: bool = False) -> Itera
         else:
             for item in value:
                 yield from _from_json(item, picture, where)
+
+
+def _picture_in(value: dict[str, Any]) -> str:
+    names = {key.lower().strip(): item for key, item in value.items() if isinstance(item, str)}
+    return next((names[key] for key in PICTURE if key in names), "")
 
 
 def _pair(value: Any) -> tuple[Any, Any] | None:
@@ -144,16 +156,18 @@ def _label(fields: dict[str, Any]) -> str:
 def _from_table(path: Path, text: str) -> list[Entry]:
     lines = (re.split(r'[,;\t|"]', line.lower()) for line in text.splitlines()[:50])
     wordy = (cells for cells in lines if not any(DECIMAL.fullmatch(c.strip()) for c in cells))
-    names = (re.sub(r"[\s-]+", "_", cell.strip()) for cells in wordy for cell in cells)
+    names = (column_name(cell) for cells in wordy for cell in cells)
     # A title may hold such a word too, but the header comes after it.
     known = [name for name in names if name in POINTS or COORDINATE.fullmatch(name)]
     if known in ([], ["x_y"]):  # The latter heads numbers between spaces.
         return _from_bare_table(path, text)
     entries: dict[object, Entry] = {}
-    for line, row in read_table(path, known[-1:]).items():
+    rows = read_table(path, known[-1:])
+    for line, row in rows.items():
         where = f"{path}, line {line}"
-        files = (cell for cell in row.values() if cell.lower().endswith(SUFFIXES))
-        picture = next((row[key] for key in PICTURE if key in row), next(files, None))
+        files = [cell for cell in row.values() if cell.lower().endswith(SUFFIXES)]
+        files += [cell for name, cell in row.items() if LOOSE_PICTURE.fullmatch(name)]
+        picture = next((row[key] for key in PICTURE if key in row), next(iter(files), None))
         parts: dict[str, dict[str, str]] = {}
         for name, cell in row.items():
             if found := COORDINATE.fullmatch(name):
@@ -175,7 +189,21 @@ def _from_table(path: Path, text: str) -> list[Entry]:
             entries[line] = _from_numbers(picture or "", where, listed.split())
         else:
             entries[line] = Entry(picture or "", where, cells)
+    _refuse_unclear_names(path, [rows[n] for n in rows if n in entries and not entries[n].picture])
     return list(entries.values())
+
+
+def _refuse_unclear_names(path: Path, faces: list[dict[str, str]]) -> None:
+    """Rows that name no picture are all given to one, so no other column may seem to name it."""
+    if not faces or "face" in faces[0]:
+        return
+    for column in faces[0]:
+        words = {row[column] for row in faces if not DECIMAL.fullmatch(row[column])} - {""}
+        if len(words) > 1 and not (column in POINTS or COORDINATE.fullmatch(column)):
+            raise InputError(
+                f"{path}: call the column '{column}' 'path' if it names pictures, "
+                "or 'face' if it names the faces in one picture"
+            )
 
 
 def _from_bare_table(path: Path, text: str) -> list[Entry]:
@@ -192,7 +220,7 @@ def _from_bare_table(path: Path, text: str) -> list[Entry]:
         cells = [cell.strip() for cell in row if cell.strip()]
         numeric = [bool(DECIMAL.fullmatch(cell)) for cell in cells]
         if not cells or not (any(numeric) or single.cells or entries):  # A title.
-            if {"row", "col", "column"} & {cell.lower() for cell in cells}:
+            if _names_other_axes([cell.lower() for cell in cells], separator):
                 raise InputError(f"{path}, line {line}: call the columns x (across) and y (down)")
             continue
         name = cells.pop(0) if len(cells) % 2 and (len(cells) > 3 or not numeric[0]) else ""
@@ -203,3 +231,11 @@ def _from_bare_table(path: Path, text: str) -> list[Entry]:
         else:
             entries.append(_from_numbers(name, f"{path}, line {line}", cells))
     return [single, *entries] if single.cells else entries
+
+
+def _names_other_axes(words: list[str], separator: str) -> bool:
+    """Whether a line that passes for a title may be a header that puts y first."""
+    if {"row", "col", "column"} & set(words) or {"top", "left"} <= set(words):
+        return True
+    is_header = separator != " " and len(words) in (2, 3) and all(map(str.isidentifier, words))
+    return is_header and not ("x" in words[-2] and "y" in words[-1])

@@ -4,19 +4,28 @@ import os
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
 from facesr.arrays import Array, to_bytes
 from facesr.datasets import DATASETS
-from facesr.datasets.base import Dataset, Picture
+from facesr.datasets.base import Dataset, Picture, checksum, refuse_another_edition
 from facesr.enhancing.points import Points
 from facesr.enhancing.training import TrainingFaces
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.registration import EYE_DISTANCE, warp
-from facesr.storage import cache_folder, load_archive, save_archive
+from facesr.imaging.resize import mirror_indices
+from facesr.storage import (
+    DATA_VARIABLE,
+    cache_folder,
+    data_folder,
+    load_archive,
+    save_archive,
+    user_path,
+)
 
 SIDE = 144
 MOST_FACES = 1500  # Each is warped anew for every face that is enhanced.
@@ -24,9 +33,17 @@ MOST_FACES = 1500  # Each is warped anew for every face that is enhanced.
 CODE = ("enhancing/preparing.py", "enhancing/points.py", "imaging/*.py", "datasets/*.py")
 
 
+class Listing(NamedTuple):
+    name: str
+    dataset: Dataset
+    pictures: list[Picture]
+    rejected: dict[Path, str]
+
+
 def training_faces(source: str) -> TrainingFaces:
     """Return the faces of "orl", "lfw", or a folder or manifest of the user's."""
-    name, dataset, pictures = _listing(source)
+    name, dataset, pictures, rejected = _listing(source)
+    files = [picture.path for picture in pictures] + list(rejected)
     available = len(pictures)
     pictures = [pictures[i] for i in np.unique(np.arange(MOST_FACES) * available // MOST_FACES)]
     # One file for each source, so that changed pictures replace what was made of the old ones.
@@ -41,28 +58,31 @@ def training_faces(source: str) -> TrainingFaces:
             save_archive(file, {"state": state}, arrays)
     images, landmarks = arrays["images"], arrays["landmarks"]
     digest = sha256(images.tobytes() + landmarks.tobytes()).hexdigest()
-    description = {"source": name, "faces": len(images), "available": available, "sha256": digest}
-    return TrainingFaces(images, landmarks, description)
+    counts = {"faces": len(images), "available": available, "rejected": len(rejected)}
+    people = np.unique([picture.subject for picture in pictures], return_inverse=True)[1]
+    description = {"source": name, **counts, "sha256": digest}
+    return TrainingFaces(images, landmarks, people, description, files, rejected)
 
 
-def _listing(source: str) -> tuple[str, Dataset, list[Picture]]:
+def _listing(source: str) -> Listing:
     data = cache_folder()
     if source.lower() == "orl":
         orl = DATASETS.create("orl")
         # Everyone is tested in one fold or another.
-        return "orl", orl, orl.pictures(data, "gallery") + orl.pictures(data, "probe")
+        return Listing("orl", orl, orl.pictures(data, "gallery") + orl.pictures(data, "probe"), {})
     if source.lower() == "lfw":
         # Where the workflow keeps it, but never a download into whichever folder one is in.
-        shared = os.environ.get("FACESR_DATA") or ("data" if Path("data/lfw").is_dir() else data)
-        lfw, data = DATASETS.create("lfw"), Path(shared).expanduser()
+        if os.environ.get(DATA_VARIABLE) or (data_folder() / "lfw").is_dir():
+            data = data_folder()
+        lfw = DATASETS.create("lfw")
         lfw.obtain(data)
-        return "lfw", lfw, lfw.pictures(data, "train")
+        return Listing("lfw", lfw, lfw.pictures(data, "train"), {})
     from facesr.datasets.own.dataset import OwnDataset
 
-    if not (path := Path(source).expanduser()).exists():
+    if not (path := user_path(source)).exists():
         raise InputError(f"the training faces should be orl, lfw, a folder or a manifest: {source}")
     own = OwnDataset(path=path)
-    return str(path.absolute()), own, own.usable(data)
+    return Listing(str(path.absolute()), own, own.usable(data), own.unusable(data))
 
 
 def _state(pictures: list[Picture]) -> str:
@@ -78,6 +98,7 @@ def _state(pictures: list[Picture]) -> str:
 
 
 def _prepare(dataset: Dataset, pictures: list[Picture]) -> dict[str, Array]:
+    refuse_another_edition(pictures, [p.pinned and checksum(p.path) for p in pictures])
     faces = []
     for picture in tqdm(pictures, "Preparing training faces", delay=1, leave=False, disable=None):
         image = dataset.read(picture)
@@ -96,7 +117,7 @@ def _cut(image: Array, points: Points) -> tuple[Array, Points]:
     # Mirrored beyond the picture's edge, since repeated pixels would be streaks to learn from.
     along = np.arange(round(step * SIDE) + 1)
     columns, rows = (
-        np.minimum((at + along) % (2 * length), (-1 - at - along) % (2 * length))
+        mirror_indices(at + along, length)
         for at, length in zip(corner, image.shape[1::-1], strict=True)
     )
     grey = luma(image[np.ix_(rows, columns)][None])[0]

@@ -3,8 +3,11 @@
 import os
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from facesr.arrays import Array
+from facesr.errors import InputError
 from facesr.storage import PathLike
 
 Source = PathLike | ArrayLike
@@ -12,3 +15,10 @@ Source = PathLike | ArrayLike
 
 def path_of(source: object) -> Path | None:
     return Path(source) if isinstance(source, str | os.PathLike) else None
+
+
+def array_of(source: object, what: str) -> Array:
+    try:
+        return np.asarray(source)
+    except ValueError:
+        raise InputError(f"the rows of the {what} must all have one length") from None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,17 @@ from facesr.imaging.registration import EYE_DISTANCE
 # Each face is used as it is and mirrored; those of a small set several times, moved a little.
 FEWEST_SAMPLES = 750
 PART_PIXELS = 10_000_000  # In all the parts together.
+HELD_OUT = 0.2  # The share of the people on whom the uncertainty is learnt.
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingFaces:
     images: Array  # (n, side, side) bytes of luma, with about EYE_DISTANCE between the eyes.
     landmarks: Array  # (n, 3 or 68, 2)
+    people: Array  # (n,) numbers from 0.
     description: dict[str, Any]
+    files: list[Path]  # All pictures of the set, used or not.
+    rejected: dict[Path, str]  # With the reasons.
 
     def warped(
         self, points: Points, jitter: float, degradation: Degradation, shape: Shape
@@ -52,6 +57,13 @@ class TrainingFaces:
             draws = random.integers(0, [*middles.shape[1:], 4], (len(some), 3))
             cuts = zip(some, *draws.T, strict=True)
             yield np.array([np.rot90(repeated[i, y:, x:][:side, :side], k) for i, y, x, k in cuts])
+
+    def held_out(self, count: int) -> Array:
+        """Return which of `count` warped faces or parts show people whom the others do not."""
+        samples = np.arange(count)
+        # Of a single person, other pictures are the best there is.
+        ranks = self.people[samples * len(self.people) // count] if self.people.any() else samples
+        return ranks >= int((1 - HELD_OUT) * (ranks.max() + 1))
 
     def _samples(self) -> tuple[Array, Array]:
         """One face's copies stand together, since a method may hold out the last few."""

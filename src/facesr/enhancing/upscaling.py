@@ -32,7 +32,6 @@ LARGEST_ALIGNED = 32
 # The deviation, in small pixels, of each training point. Clicks are no better, and faces differ.
 JITTER = 0.5
 MOST_TILED_SCALE = 4  # A tile then spans a whole training face.
-HELD_OUT = 0.2  # The share of the training faces on which the uncertainty is learnt.
 
 Fitted = tuple[Model, Model | None]
 
@@ -90,14 +89,16 @@ class Upscaler:
         degradation = Degradation(scale, blur=self.options.blur, noise=noise)
         return Task(degradation=degradation, shape=(shape[0] * scale, shape[1] * scale))
 
-    def _fit(self, pairs: Pairs, task: Task, hidden: Array | None = None) -> Fitted:
-        """Return the model and, if asked, a twin that has faces to spare for its uncertainty."""
+    def _fit(
+        self, training: TrainingFaces, pairs: Pairs, task: Task, hidden: Array | None = None
+    ) -> Fitted:
+        """Return the model and, if asked, a twin that has people to spare for its uncertainty."""
         model = fit(self.name, pairs, task.degradation, **self._settings)
         if not self.options.uncertainty:
             return model, None
-        kept = len(pairs) - math.ceil(HELD_OUT * len(pairs))
-        twin = fit(self.name, pairs[:kept], task.degradation, **self._settings)
-        return model, twin.calibrated(pairs[kept:], hidden)
+        spare = training.held_out(len(pairs))
+        twin = fit(self.name, pairs[~spare], task.degradation, **self._settings)
+        return model, twin.calibrated(pairs[spare], hidden)
 
     def _aligned(self, face: SmallFace, training: TrainingFaces) -> Upscaled:
         """Fit on faces warped to this one (LM-CSS, section V), at the detail that they hold."""
@@ -109,7 +110,7 @@ class Upscaler:
         # A method that cannot leave hidden pixels out learns what such a gap tends to hold.
         if face.hidden.any() and type(self.method).upscale_masked is Method.upscale_masked:
             pairs = Pairs(pairs.large, inpaint(pairs.small, face.hidden))
-        model, twin = self._fit(pairs, task, face.hidden)
+        model, twin = self._fit(training, pairs, task, face.hidden)
         given = face.pixels[None], face.hidden
         widths = _widths(twin, *given)[0] if twin else None
         return Upscaled(model.upscale(*given)[0], widths, "warped to the face")
@@ -125,7 +126,7 @@ class Upscaler:
             damage = Damage(noise, blocks and Quantisation(blocks.steps, (0, 0)))
             pairs = _pairs(training.parts(task.shape[0]), task, damage)
             self._tile_models = dict([*self._tile_models.items()][-3:])  # Models are large.
-            self._tile_models[key] = self._fit(pairs, task)
+            self._tile_models[key] = self._fit(training, pairs, task)
         model, twin = self._tile_models[key]
         where, grey = (scale, face.hidden, (top, left)), luma(face.pixels[None])[0]
         widths = in_tiles(partial(_widths, twin), grey, *where) if twin else None

@@ -75,6 +75,14 @@ def read_photo(path: Path, content: bytes | None = None, frame: int | None = Non
     )
 
 
+def decode_image(image: Image.Image) -> Photo:
+    """Return a Pillow image in the colours that its file would be read in, but not turned."""
+    try:
+        return Photo(*_decode(image))
+    except OSError as error:  # Pillow reads the pixels only now.
+        raise InputError(f"the image cannot be decoded ({error})") from error
+
+
 def count_pixels(path: Path, frame: int | None = None) -> int:
     """Return the picture's size from its header alone."""
     with _opened(path, None, frame) as image:

@@ -8,7 +8,7 @@ from typing import Any
 
 from facesr.arrays import Shape
 from facesr.datasets import DATASETS
-from facesr.datasets.base import Picture, checksum
+from facesr.datasets.base import Picture, checksum, refuse_another_edition
 from facesr.datasets.views import View
 from facesr.errors import InputError
 from facesr.imaging import shapefree
@@ -100,21 +100,9 @@ class Source:
                 )
             coming = self.dataset.awaits_download(self._data)
             stamps = [_stamp(picture, coming) for picture in self.pictures(role)]
-            _refuse_another_edition(self.pictures(role), [stamp[-1] for stamp in stamps])
+            refuse_another_edition(self.pictures(role), [stamp[-1] for stamp in stamps])
             self._stamps[role] = digest(stamps, [version(name) for name in NUMERICAL_LIBRARIES])
         return self._stamps[role]
-
-
-def _refuse_another_edition(pictures: list[Picture], checksums: list[Any]) -> None:
-    """A few edited pictures are the user's business; in a realigned set no landmark would fit."""
-    changed = [
-        p for p, found in zip(pictures, checksums, strict=True) if p.pinned not in (None, found)
-    ]
-    if len(changed) > max(20, 0.75 * len(pictures)):
-        raise InputError(
-            f"{changed[0].path} and {len(changed) - 1} more are not the files that facesr's lists "
-            "describe. Use the set's original edition, not a funneled, cropped or converted one"
-        )
 
 
 def _stamp(picture: Picture, coming: bool) -> list[Any]:
