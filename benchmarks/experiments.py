@@ -14,7 +14,7 @@ from benchmarks.cases import Bench
 from benchmarks.clock import Finished, command
 from benchmarks.fitting import cut
 from benchmarks.inputs import imitations, manifest
-from facesr.cli import workflow_folder
+from facesr.cli.run import workflow_folder
 from facesr.methods import METHODS
 from facesr.reporting.items import KINDS
 

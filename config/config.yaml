@@ -6,7 +6,7 @@ defaults:
   - experiment: quickstart
 
 name: null  # The folder under results/; by default the name of the experiment's file.
-data: ${oc.env:FACESR_DATA,data}  # Holds a folder for each dataset.
+data: null  # Holds a folder for each dataset; by default $FACESR_DATA, or data.
 training: null  # Another dataset to take the training faces from.
 # Which faces are scored: test; validation, for choosing settings; wild, turned faces in their own
 # pose; or, in the design of a figure, small: faces that are small as they are, with no originals.

@@ -47,7 +47,8 @@ def test_every_part_has_a_layer():
 
 def test_planning_loads_no_slow_library_that_it_does_not_need(tmp_path):
     code = (
-        "import sys; from facesr.cli import workflow_folder; assert 'numpy' not in sys.modules\n"
+        "import sys; from facesr.cli.run import workflow_folder\n"
+        "assert 'numpy' not in sys.modules\n"
         "from facesr.pipeline.planning.planner import Planner; Planner(workflow_folder(), {})\n"
         "from facesr.methods import METHODS; list(METHODS.values())\n"
         "print(sorted({'matplotlib', 'numba', 'pandas', 'pooch', 'scipy.linalg', 'sklearn'}"

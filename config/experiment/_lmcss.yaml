@@ -222,6 +222,11 @@ report:
         metric: psnr
         above: {method: lmcss, dictionary: aligned}
         below: {method: lmcss, dictionary: unaligned}
+      - text: Aligning the dictionary helps in the wild
+        items: wild
+        metric: ssim
+        above: {method: lmcss, dictionary: aligned}
+        below: {method: lmcss, dictionary: unaligned}
       - text: In the wild, LM-CSS beats LINE
         items: wild
         metric: psnr

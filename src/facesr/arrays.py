@@ -16,6 +16,8 @@ Shape = tuple[int, int]
 FLAT = 1e-9
 # Whole sets of faces are held as bytes, and only this many at a time as floats.
 CHUNK = 256
+# Methods and recognisers prepare their dictionary or gallery at each call, so they get more.
+METHOD_CHUNK = 1024
 
 
 def as_faces(faces: ArrayLike, what: str) -> Array:
@@ -49,6 +51,10 @@ def to_levels(values: Array) -> Array:
 
 def to_bytes(values: Array) -> Array:
     return to_levels(values).astype(np.uint8)
+
+
+def region_or_all(region: Array | None, shape: tuple[int, ...]) -> Array:
+    return np.ones(shape, bool) if region is None else region
 
 
 def as_rows(images: Array) -> Array:

@@ -31,6 +31,10 @@ def exit_on_input_error() -> Iterator[None]:
         sys.exit(f"error: {error}")
 
 
+def how_to_install(extra: str) -> str:
+    return f"in the facesr folder, run pip install '.[{extra}]'"
+
+
 def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
     """Return the error for a name that is not among `choices`."""
     choices = list(choices)

@@ -10,6 +10,7 @@ from facesr.errors import InputError, about, unknown
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Settings")
+NUMBERS = int, float, int | None, float | None
 
 
 class Settings(BaseModel):
@@ -31,7 +32,7 @@ class Settings(BaseModel):
         for key, value in values.items() if isinstance(values, dict) else ():
             if key not in cls.model_fields:
                 raise unknown("setting", key, cls.model_fields)
-            if isinstance(value, bool) and cls.model_fields[key].annotation in (int, float):
+            if isinstance(value, bool) and cls.model_fields[key].annotation in NUMBERS:
                 raise InputError(f"{key}={value}: should be a number")
         return values
 

@@ -21,6 +21,8 @@ from facesr.errors import InputError, WriteError
 
 PathLike = str | os.PathLike[str]
 PARTIAL = ".partial-"
+# No array of an archive may have these names. The last two are arguments of `np.savez`.
+RESERVED_NAMES = {"__header__", "file", "allow_pickle"}
 # Jobs get the data folder from here, not from their settings, so that moving it reruns nothing.
 DATA_VARIABLE = "FACESR_DATA"
 

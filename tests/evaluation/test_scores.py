@@ -16,6 +16,14 @@ from facesr.evaluation.pixels import PixelCosine
 from facesr.evaluation.quality import pooled_psnr, quality_scores
 from facesr.evaluation.ssim import ssim
 
+
+@pytest.fixture(autouse=True, scope="module")
+def several_chunks():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("facesr.evaluation.identification.PAIRS", 50)
+        yield
+
+
 WANG = {"gaussian_weights": True, "sigma": 1.5, "use_sample_covariance": False}
 
 

@@ -1,15 +1,19 @@
 """What every method must do."""
 
 import zipfile
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
 import pytest
 from geometries import AWKWARD
+from measures import psnr
 from numpy.testing import assert_allclose
 
 import facesr
-from facesr import METHODS, Degradation, InputError
+from facesr import METHODS, Degradation, InputError, Pairs
+from facesr.methods.task import Task
+from facesr.methods.wild import AlignedDictionary
 from facesr.storage import load_archive, save_archive
 
 QUICK = {
@@ -21,9 +25,10 @@ QUICK = {
     "yang": {"parts": 40, "rounds": 10, "atoms": 64, "samples": 2000},
     "kim_kwon": {"basis": 50, "samples": 10_000, "steps": 3},
     "selfex": {"rounds": 3},
+    "position_net": {"steps": 60, "blocks": 1, "width": 16, "cascade": 0},
 }
-# Methods behind an optional extra have tests of their own.
-NAMES = [name for name, method in METHODS.items() if not method.extra]
+# SRCNN and SRGAN, which needs a VGG, are put to the same tests in test_deep.py.
+NAMES = [n for n in METHODS if n not in ("srcnn", "srgan") and not METHODS.create(n).lacking]
 # 278 faces cannot span a whole new one, so the global methods stay below interpolation.
 LEAST_GAINS = {"ssr2": -3, "eigentransformation": -3, "bspline": 0.1, "lanczos": 0.1}
 SHRINK = Degradation(scale=4)
@@ -34,8 +39,9 @@ def fit(name, faces, shrink=SHRINK, **settings):
     return facesr.fit(name, faces, shrink, **QUICK.get(name, {}) | settings)
 
 
-def psnr(faces, truth):
-    return 10 * np.log10(255**2 / np.mean((faces - truth) ** 2))
+@pytest.fixture(autouse=True)
+def checkpoints(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("FACESR_CACHE", str(tmp_path_factory.getbasetemp() / "checkpoints"))
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +107,10 @@ def test_colour_is_the_methods_luma_with_bicubic_chroma(name, fitted, probes):
         ("lmcss", {"k": 2.5}, "k=2.5"),
         ("lmcss", {"k": True}, "k=True"),
         ("lmcss", {"k": 5000}, "only 278 training faces"),
+        ("ssr2", {"penalty": True}, "penalty=True"),
+        ("srcnn", {"mapping": None}, "mapping=None"),
+        ("srcnn", {"mapping": 4}, "1, 3 or 5"),
+        ("tlcr", {"conventions": "released"}, "overhang"),
         ("ne", {"overlap": 5}, "below patch_size"),
         ("ne", {"conventions": "old"}, "Choices: corrected, released"),
     ],
@@ -149,3 +159,61 @@ def test_a_failed_save_leaves_the_old_file(fitted, tmp_path, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         fitted("ne").save(tmp_path / "model")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("model", "old")]
+
+
+def another(method, setting):
+    """Return the method with a different, valid value of the setting."""
+    value = getattr(method, setting)
+    numbers = [value + 1, value * 0.5] if isinstance(value, int | float) else []
+    for other in [*numbers, "l2", "alm", "exact", "high", "low"]:
+        with suppress(InputError):
+            if (changed := method.but(**{setting: other})) != method:
+                return changed
+    raise AssertionError(f"no other value for {setting}")
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if METHODS[name].upscale_only])
+def test_settings_that_share_a_model_do_not_change_its_fit(name, train):
+    faces = train[::9, 20:44, 20:44]
+    model = fit(name, faces, **{"position_net": {"steps": 2}}.get(name, {}))
+    pairs = Pairs(faces, SHRINK(faces), capture=SHRINK)
+    # With either of SSR2's, its fit only leaves out the search for a penalty.
+    for setting in set(model.method.upscale_only) - {"penalty", "misfit"}:
+        arrays = another(model.method, setting).fit(pairs, None, model.task)
+        np.testing.assert_equal(arrays, model.arrays, setting)
+
+
+def test_the_region_of_pairs_counts_as_one_that_is_passed(train):
+    faces, region = train[:20, :24, :24], np.tri(24, dtype=bool)
+    model = fit("ssr2", Pairs(faces, SHRINK(faces), region))
+    assert np.array_equal(model.arrays["mask_0"], region)
+
+
+@pytest.mark.parametrize(("faces", "kept"), [(199, 199), (200, 200), (201, 101), (400, 200)])
+def test_at_most_thins_no_more_than_it_must(faces, kept):
+    assert len(Pairs(np.zeros(faces), np.zeros(faces)).at_most(200)) == kept
+
+
+def test_calibration_takes_a_mask_for_each_of_many_faces_and_refuses_another_size(fitted, train):
+    faces, masks = np.tile(train, (2, 1, 1)), np.zeros((2 * len(train), 17, 17), bool)
+    masks[:, 5:9, 5:9] = True
+    each, once = (fitted("bicubic").calibrated(faces, mask) for mask in (masks, masks[0]))
+    np.testing.assert_equal(each.calibration, once.calibration)
+    with pytest.raises(InputError, match=r"\(67, 67\), not \(66, 66\)"):
+        fitted("bicubic").calibrated(train[:, 1:, 1:])
+
+
+def test_an_array_that_no_file_could_hold_is_refused(train, monkeypatch):
+    monkeypatch.setattr(METHODS["ne"], "fit", lambda *_: {"allow_pickle": np.ones(1)})
+    with pytest.raises(InputError, match="another use for the name 'allow_pickle'"):
+        fit("ne", train)
+
+
+def test_the_aligned_dictionary_has_the_flaws_of_its_task(train):
+    points = np.random.default_rng(0).uniform(10, 56, (68, 2))
+    dictionary = AlignedDictionary(train[:9], np.array([points] * 9))
+    clean, noisy = (
+        dictionary.fit(METHODS.create("ne"), Task(degradation=each, shape=(67, 67)), points / 4)
+        for each in (SHRINK, SHRINK.but(noise=20))
+    )
+    assert np.std(noisy["low"] - clean["low"]) == pytest.approx(20, rel=0.1)

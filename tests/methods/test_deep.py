@@ -9,11 +9,13 @@ import pytest
 from geometries import AWKWARD
 from hypothesis import given
 from hypothesis import strategies as st
+from measures import psnr
 from numpy.testing import assert_allclose, assert_array_equal
 
 import facesr
 from facesr import Degradation, InputError
-from facesr.methods.deep.grid import Crops, FineGrid
+from facesr.methods.deep.crops import Crops
+from facesr.methods.deep.grid import FineGrid
 from facesr.methods.task import Pairs, Task
 
 torch = pytest.importorskip("torch")
@@ -26,10 +28,6 @@ from facesr.methods.deep.networks import Discriminator, SRResNet  # noqa: E402
 
 SHRINK = Degradation(4)
 each_method = pytest.mark.parametrize("name", ["srcnn", "srgan"])
-
-
-def psnr(faces, truth):
-    return 10 * np.log10(255**2 / np.mean((faces - truth) ** 2))
 
 
 def gain(model, truth):

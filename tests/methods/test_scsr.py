@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from facesr.imaging.degradation import Degradation
-from facesr.methods import scsr
-from facesr.methods.scsr import ScSR, back_project
+from facesr.methods import patch_coding
+from facesr.methods.back_projection import back_project
+from facesr.methods.scsr import ScSR
 from facesr.methods.task import Pairs, Task
 
 QUICK = ScSR(atoms=64, samples=2000, patch_size=3)
@@ -49,7 +50,7 @@ def test_coding_in_smaller_batches_changes_nothing(train, probes, monkeypatch):
     dictionary, task = fitted(QUICK, train)
     low = task.degradation(probes[:1])
     whole = QUICK.upscale(dictionary, low, task)
-    monkeypatch.setattr(scsr, "BATCH_PATCHES", 50)
+    monkeypatch.setattr(patch_coding, "BATCH_PATCHES", 50)
     assert_allclose(QUICK.upscale(dictionary, low, task), whole, atol=1e-6)
 
 
@@ -72,4 +73,4 @@ def test_any_geometry_ends_nearer_to_the_small_face_than_it_began(shape, scale):
         )
         for n in (0, 20)
     )
-    assert after <= before + 1e-6
+    assert after <= 0.95 * before + 1e-6

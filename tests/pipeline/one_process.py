@@ -9,7 +9,7 @@ import sys
 from snakemake.cli import main
 from snakemake.script import PythonScript
 
-from facesr.cli import snakemake_command
+from facesr.cli.run import snakemake_command
 
 
 def execute_script(self, fname, edit=False):

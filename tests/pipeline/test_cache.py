@@ -76,3 +76,11 @@ def test_a_job_logs_what_it_used_and_refuses_code_that_was_edited_since_planning
     assert (tmp_path / "ready").exists()
     assert "s of 120" in log.read_text().splitlines()[-1]
     assert log.read_text().endswith("MB of 900\n") == (sys.platform == "linux")
+
+
+def test_tidying_leaves_a_stray_file_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_in(tmp_path / "mine", "a")
+    (stray := tmp_path / "cache/runs/slot/.DS_Store").touch()
+    assert run_in(tmp_path / "mine", "b") == ["b"]
+    assert stray.exists()

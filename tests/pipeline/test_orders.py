@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from facesr.cli import workflow_folder
+from facesr.cli.run import workflow_folder
 from facesr.evaluation import RECOGNISERS
 from facesr.methods import METHODS
 from facesr.pipeline.plan import Plan

@@ -12,7 +12,7 @@ from PIL import Image
 from runs import rules_run, run, summary
 
 import facesr
-from facesr.cli import workflow_folder
+from facesr.cli.run import workflow_folder
 from facesr.datasets.orl import ORL
 
 pytestmark = pytest.mark.xdist_group("own work")

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from runs import run
 
-from facesr.cli import workflow_folder
+from facesr.cli.run import workflow_folder
 
 pytestmark = pytest.mark.xdist_group("paper")
 pytest.importorskip("dlib")

@@ -13,12 +13,16 @@ import pytest
 
 import facesr
 from facesr import InputError
-from facesr.cli import workflow_folder
+from facesr.cli.run import workflow_folder
 from facesr.datasets.lfw import LFW
 from facesr.datasets.orl import ORL
 from facesr.methods.base import EXTRAS
 from facesr.methods.plugins import INCLUDED
 from facesr.pipeline.planning.planner import Planner
+
+BOXED = {"degradation": {"kernel": "box"}, "recognisers": ["cosine"]}
+CLAIM = {"text": "", "items": "quality", "metric": "psnr", "below": {"method": "ne"}}
+MISSPELT = {"kind": "claims", "title": "", "claims": [CLAIM | {"above": {"kk": 50}}]}
 
 
 @pytest.fixture(autouse=True)
@@ -90,6 +94,15 @@ def test_lists_multiply_within_their_own_method():
         ({"methods": "ne", "method__lmcss__k": 3}, "'lmcss' is not among this run's methods"),
         ({"methods": ""}, "methods"),
         ({"scales": "4,0.5"}, "scales=0.5: should be greater than 1"),
+        ({"scales": "1e999"}, "should be a number"),
+        ({"scales": "40/15,2.67"}, "tables would merge"),
+        ({"add": "sys"}, "built in"),
+        ({"add": "~nobody_at_all/a.py"}, "no such file"),
+        ({"outputs__mine": "~nobody_at_all"}, "is not a folder"),
+        ({"report__cmc__published": "fei"}, "only below a table"),
+        ({"experiment": "robustness", "method__kernel_cascade__robust": False}, "its own value"),
+        ({"report__recognition__design": BOXED}, "different conditions"),
+        ({"report__claims": MISSPELT}, "unknown setting 'kk'"),
         ({"scales__x": 1}, "scales has no settings"),
         ({"degradation__kernel": "sinc"}, "should be 'bicubic', 'pyramid' or 'box'"),
         ({"degradation__kernel": "pyramid"}, "not by 5"),
@@ -329,6 +342,18 @@ def test_variants_may_be_listed_one_by_one_and_get_more_faces():
     ]
 
 
+def test_all_atoms_include_the_extra_faces():
+    planned = plan(dataset="lfw", methods="ne", method__ne={"k": "all", "extra_train": True})
+    upscaling = [job for job in planned.jobs.values() if job.step == "upscale"]
+    assert {job.settings["settings"]["k"] for job in upscaling} == {1203 + 1430}
+
+
+def test_verify_is_lenient_only_where_a_network_is_trained():
+    assert plan().reports["verify"].settings["networks"] == []
+    trained = plan(method__kernel_cascade__network=0.5)
+    assert trained.reports["verify"].settings["networks"] == ["kernel_cascade"]
+
+
 def test_occlusions_share_a_model():
     swept = plan(methods="ssr2", scales=4, degradation__occlusion="none,eyes,mouth")
     assert Counter(computing(swept.jobs).values())["fit"] == 1
@@ -343,6 +368,7 @@ def test_without_the_deep_extra_tables_leave_those_rows_out_and_say_why(monkeypa
         "SRGAN is left out; to add it, in the facesr folder, run pip install '.[deep]'"
         in table["omitted"]
     )
+    assert "SRCNN is left out" in plan(experiment="lmcss_open").plan().notices[-1]
     with pytest.raises(InputError, match=r"srcnn: this needs an optional extra.*\[deep\]"):
         plan(methods="srcnn")
 
@@ -383,6 +409,11 @@ def test_an_own_method_joins_every_table_and_is_outdated_by_its_own_imports(sour
     ("file", "text", "message"),
     [
         ("empty_of_methods.py", "x = 1", "defines no subclass"),
+        (
+            "clash.py",
+            "import facesr\nclass Clash(facesr.METHODS['bicubic']):\n    region: int = 1",
+            "its own use for 'region'",
+        ),
         ("json.py", "", "give it another name"),
         (
             "rival.py",

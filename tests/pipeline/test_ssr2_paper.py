@@ -6,7 +6,7 @@ import pytest
 import yaml
 from runs import run, summary
 
-from facesr.cli import workflow_folder
+from facesr.cli.run import workflow_folder
 
 pytest.importorskip("dlib")
 

@@ -17,7 +17,7 @@ from runs import ENVIRONMENT, command, rules_run, run, summary
 from skimage.metrics import peak_signal_noise_ratio
 
 import facesr
-from facesr.cli import snakemake_command, workflow_folder
+from facesr.cli.run import snakemake_command, workflow_folder
 
 SMALL = ["scales=4", "methods=bicubic,eigen_patches,lmcss", "method.lmcss.k=50"]
 in_turn = pytest.mark.xdist_group("workflow")
@@ -118,3 +118,9 @@ def test_lfw_runs_from_pictures_that_are_there_already(shared, tmp_path):
     # From a separate implementation, with another detector's landmarks.
     assert values["bicubic", "psnr"] == pytest.approx(26.1, abs=0.5)
     assert values["original", "lbp_rank1"] == pytest.approx(0.2, abs=0.05)
+
+
+def test_pairs_after_snakemakes_own_options_are_not_overrides():
+    theirs = ["--default-resources", "slurm_account=lab", "mem_mb=9", "--cores", "2"]
+    command = snakemake_command(["scales=4", *theirs, "dataset=lfw"])
+    assert command[5:] == [*theirs, "--config", 'scales="4"', 'dataset="lfw"']

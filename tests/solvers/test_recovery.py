@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 from sklearn.linear_model import lars_path
 
-from facesr.reporting.recovery import sinusoid_example
+from facesr.reporting.sinusoids import sinusoid_example
 from facesr.solvers.pca import streamed_axes
 from facesr.solvers.recovery import Recovery
 

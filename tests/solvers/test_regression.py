@@ -7,7 +7,7 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression, Ridge
 
 from facesr.solvers.neighbours import embedding_weights
-from facesr.solvers.pca import pca_transfer, principal_axes
+from facesr.solvers.pca import Moments, leading_axes, pca_transfer, principal_axes
 from facesr.solvers.ridge import combine, ridge_weights
 
 
@@ -57,5 +57,18 @@ def test_pca_transfer_is_principal_component_regression():
     low, high, probes = rng.normal(size=(60, 9)), rng.normal(size=(60, 30)), rng.normal(size=(4, 9))
     pca = PCA(0.8, svd_solver="full").fit(low)
     expected = LinearRegression().fit(pca.transform(low), high).predict(pca.transform(probes))
-    matrix, offset = pca_transfer(low, high, 0.8)
+    centred = low - low.mean(axis=0)
+    moments = Moments(centred, low.mean(axis=0), high.mean(axis=0), centred.T @ high)
+    matrix, offset = pca_transfer(moments, 0.8)
     assert_allclose(probes @ matrix + offset, expected)
+
+
+@pytest.mark.parametrize("variance", [0.5, 0.99, 0.9999, 1])
+def test_leading_axes_hold_the_variance_with_hardly_more_than_the_fewest(variance, monkeypatch):
+    monkeypatch.setattr("facesr.solvers.pca.FIRST_RANK", 16)
+    rows = np.random.default_rng(0).normal(size=(600, 100)) * 0.9 ** np.arange(100)
+    powers = np.linalg.svd(rows, compute_uv=False) ** 2
+    fewest = 1 + np.sum(powers.cumsum()[:-1] <= variance * powers.sum())
+    axes = leading_axes(rows.__getitem__, rows.shape, variance)
+    assert np.sum((rows @ axes.T) ** 2) >= (variance - 1e-9) * powers.sum()
+    assert fewest <= len(axes) <= 1.2 * fewest + 1

@@ -6,8 +6,6 @@ from facesr.arrays import Array, Arrays, chunkwise, unit_length
 from facesr.errors import InputError
 from facesr.solvers.pca import principal_axes
 
-CHUNK = 256  # Probes that are floats at one time.
-
 
 def fit_whitening(features: Array, components: int) -> Arrays:
     """Return what `whiten` needs to keep at most `components` components of rows like these."""
@@ -26,4 +24,4 @@ def whiten(arrays: Arrays, features: Array) -> Array:
 def cosine_distances(probes: Array, gallery: Array) -> Array:
     """Return one minus the cosine for each pair of rows, and 1 for a row of zeros."""
     known = unit_length(gallery.astype(np.float64)).T
-    return chunkwise(lambda some: 1 - unit_length(some.astype(np.float64)) @ known, probes, CHUNK)
+    return chunkwise(lambda some: 1 - unit_length(some.astype(np.float64)) @ known, probes)

@@ -4,13 +4,13 @@ from abc import abstractmethod
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from facesr.arrays import Array, Arrays, Shape, as_rows, in_chunks
-from facesr.errors import InputError
+from facesr.errors import InputError, how_to_install
 from facesr.evaluation import resnet
 from facesr.evaluation.cosine import cosine_distances
 from facesr.evaluation.recogniser import Recogniser
@@ -21,14 +21,22 @@ from facesr.settings import Several
 
 BATCH = 8
 Network = Callable[[Array], Array]
+Gap = Annotated[float, Field(gt=0, le=1, description="as a share of the network input's width")]
+Height = Annotated[float, Field(ge=0, le=1, description="as a share of its height, from the top")]
 
 
 class DeepRecogniser(Recogniser):
     """A network sees more of the head than a registered face shows, and the rest is left black."""
 
-    eye_gap: float = Field(gt=0, le=1, description="as a share of the network input's width")
-    eye_height: float = Field(ge=0, lt=1, description="as a share of its height, from the top")
-    mouth_height: float = Field(gt=0, le=1, description="likewise")
+    eye_gap: Gap
+    eye_height: Height
+    mouth_height: Height
+
+    @model_validator(mode="after")
+    def _check_layout(self) -> Self:
+        if self.eye_height >= self.mouth_height:
+            raise InputError("eye_height should be less than mouth_height")
+        return self
 
     @abstractmethod
     def network(self) -> tuple[Network, Shape]:
@@ -60,9 +68,9 @@ class DlibResNet(DeepRecogniser):
     title = "dlib ResNet, standing in for VGG-Face"
 
     # The means over LFW's recogniser-training faces in dlib's own chips.
-    eye_gap: float = 0.357
-    eye_height: float = 0.314
-    mouth_height: float = 0.705
+    eye_gap: Gap = 0.357
+    eye_height: Height = 0.314
+    mouth_height: Height = 0.705
 
     def check(self) -> None:
         self._weights()
@@ -83,9 +91,9 @@ class OnnxModel(DeepRecogniser):
     mean: Several[float] = Field([127.5], description="subtracted; one, or one for each channel")
     divisor: float = Field(127.5, gt=0, description="of the values, after the mean is subtracted")
     channels: Literal["rgb", "bgr"] = "rgb"
-    eye_gap: float = Field(0.315, gt=0, le=1)
-    eye_height: float = Field(0.465, ge=0, lt=1)
-    mouth_height: float = Field(0.829, gt=0, le=1)
+    eye_gap: Gap = 0.315
+    eye_height: Height = 0.465
+    mouth_height: Height = 0.829
 
     def check(self) -> None:
         if len(self.mean) not in (1, 3):
@@ -117,9 +125,7 @@ class OnnxModel(DeepRecogniser):
 
     def _session(self) -> Any:
         if not find_spec("onnxruntime"):
-            raise InputError(
-                "this needs onnxruntime: in the facesr folder, run pip install '.[onnx]'"
-            )
+            raise InputError(f"this needs onnxruntime: {how_to_install('onnx')}")
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

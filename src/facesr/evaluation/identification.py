@@ -2,43 +2,62 @@
 
 import numpy as np
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, chunk_slices, chunkwise
 from facesr.errors import InputError
+
+PAIRS = 100_000  # Distances are sorted about this many at a time, within the processor's cache.
 
 
 def identification_scores(distances: Array, probes: Array, gallery: Array) -> Arrays:
     """Score (probes, gallery) distances, given the subjects of the probes and of the gallery.
 
-    `rank` is the place of the right person, with ties counted against the probe. The mean of
-    `auc` is the area under the ROC curve of all genuine against all impostor distances.
+    A person's distance is that of their nearest picture. `rank` is the place of the right person,
+    with ties counted against the probe. The mean of `auc` is the area under the ROC curve of all
+    genuine against all impostor distances.
     """
-    if not np.isfinite(distances).all():  # No impostor is nearer than NaN, so it would rank first.
-        raise InputError("the recogniser gave descriptors that are NaN or infinite")
     order = np.argsort(gallery, kind="stable")
     people, firsts = np.unique(gallery[order], return_index=True)
-    distances = np.minimum.reduceat(distances[:, order], firsts, axis=1)
-    same = probes[:, None] == people
-    genuine, impostor = distances[same], distances[~same].reshape(len(probes), -1)
-    impostor.sort()  # Values in order are far quicker to look up.
-    rank = 1 + np.sum(impostor <= genuine[:, None], axis=1)
+    rows, own = PAIRS // len(gallery) + 1, people.searchsorted(probes)
+    if len(people) < len(gallery):
+        distances = chunkwise(lambda d: np.minimum.reduceat(d[:, order], firsts, 1), distances)
+    else:
+        own = order[own]
+    genuine, rivals = distances[np.arange(len(probes)), own], len(people) - 1
+    ascending = np.argsort(genuine)
+    ordered = genuine[ascending]
+    rank, beaten, beating = np.zeros(len(probes), int), *np.zeros((2, len(probes)))
+    for part in chunk_slices(len(probes), rows):
+        some = distances[part]
+        if not np.isfinite(some).all():  # No impostor is nearer than NaN, so it would rank first.
+            raise InputError("the recogniser gave descriptors that are NaN or infinite")
+        rank[part] = np.sum(some <= genuine[part, None], axis=1)
+        impostor = some[own[part, None] != np.arange(len(people))]
+        below_genuine, below_impostor = _counts_below(ordered, impostor)
+        beaten[ascending] += below_genuine
+        beating[part] = below_impostor.reshape(-1, rivals).sum(axis=1)
     # A probe moves the area through its genuine distance and through its impostor distances.
     # Crediting both (DeLong's components) lets a bootstrap of the mean give the area's interval.
-    as_genuine = 1 - _share_below(impostor, genuine)
-    as_impostor = _share_below(genuine, impostor).mean(axis=1)
-    return {"rank": rank, "auc": as_genuine + as_impostor - as_genuine.mean()}
+    return {"rank": rank, "auc": (beating - beaten + beaten.mean()) / (len(probes) * rivals)}
 
 
 def roc_curve(distances: Array, probes: Array, gallery: Array) -> Arrays:
     """Return the corners of the curve of verifications against false accepts, over all pairs."""
-    same = probes[:, None] == gallery
-    genuine, impostor = np.sort(distances[same]), np.sort(distances[~same])
+    parts = chunk_slices(len(probes), PAIRS // len(gallery) + 1)
+    same = [probes[part, None] == gallery for part in parts]
+    pairs = [(distances[part], its) for part, its in zip(parts, same, strict=True)]
+    genuine = np.sort(np.concatenate([some[its] for some, its in pairs]))
+    accepted = sum(np.sort(some[~its]).searchsorted(genuine, "right") for some, its in pairs)
     return {
-        "false_accepts": impostor.searchsorted(genuine, "right") / len(impostor),
+        "false_accepts": np.divide(accepted, distances.size - len(genuine)),
         "verified": genuine.searchsorted(genuine, "right") / len(genuine),
     }
 
 
-def _share_below(population: Array, values: Array) -> Array:
-    """Return the share of `population` below each value, with ties counted as half."""
-    ordered = np.sort(population, axis=None)
-    return (ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / 2 / ordered.size
+def _counts_below(ordered: Array, others: Array) -> tuple[Array, Array]:
+    """Return how many of either array lie below each value of the other, with ties as halves."""
+    ascending = np.argsort(others)
+    rising = others[ascending]
+    places = np.array([rising.searchsorted(ordered, side) for side in ("left", "right")])
+    below = np.empty(len(others))
+    below[ascending] = np.bincount(places.ravel(), minlength=len(others) + 1)[:-1].cumsum() / 2
+    return places.mean(axis=0), below

@@ -1,7 +1,7 @@
 import numpy as np
 
 from facesr.arrays import Array, Arrays, as_rows, chunkwise
-from facesr.evaluation.cosine import CHUNK, cosine_distances
+from facesr.evaluation.cosine import cosine_distances
 from facesr.evaluation.recogniser import Recogniser
 from facesr.imaging.colour import grey_levels
 
@@ -12,7 +12,7 @@ class PixelCosine(Recogniser):
     title = "Normalised cosine"
 
     def describe(self, arrays: Arrays, faces: Array, probes: bool) -> Array:
-        return as_rows(chunkwise(lambda some: grey_levels(some).astype(np.uint8), faces, CHUNK))
+        return as_rows(chunkwise(lambda some: grey_levels(some).astype(np.uint8), faces))
 
     def distances(self, probes: Array, gallery: Array) -> Array:
         return cosine_distances(probes, gallery)

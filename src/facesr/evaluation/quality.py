@@ -7,15 +7,13 @@ from facesr.evaluation.ssim import PEAK, ssim
 from facesr.evaluation.texture import lbp_histograms
 from facesr.imaging.colour import grey_levels
 
-CHUNK = 256  # Faces that are floats at one time.
-
 
 def quality_scores(faces: Array, originals: Array, region: Array | None = None) -> Arrays:
     """Return every measure for each face, on the 8-bit grey versions, with no border removed.
 
     With a `region`, nothing outside it counts. Texture is then left out, as its cells are square.
     """
-    pairs = zip(in_chunks(faces, CHUNK), in_chunks(originals, CHUNK), strict=True)
+    pairs = zip(in_chunks(faces), in_chunks(originals), strict=True)
     parts = [_scores(grey_levels(ours), grey_levels(true), region) for ours, true in pairs]
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 

@@ -10,11 +10,11 @@ BT601 = np.array([0.299, 0.587, 0.114])
 CHUNK = 32  # Faces whose three planes are floats at one time.
 
 
-def luma(faces: Array) -> Array:
+def luma(faces: Array, kind: type = np.float64) -> Array:
     """Return the (n, H, W) brightness of grey or RGB faces, on their own scale."""
     if faces.ndim != 4:
-        return faces.astype(np.float64)
-    grey = np.empty(faces.shape[:3])
+        return faces.astype(kind)
+    grey: Array = np.empty(faces.shape[:3], kind)
     for colour, part in zip(in_chunks(faces, CHUNK), in_chunks(grey, CHUNK), strict=True):
         np.matmul(colour, BT601, out=part)
     return grey

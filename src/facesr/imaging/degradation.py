@@ -11,19 +11,16 @@ from numpy.typing import ArrayLike
 from PIL import Image
 from pydantic import BeforeValidator, Field, model_validator
 
-from facesr.arrays import Array, Shape, as_faces, in_chunks, to_bytes, to_levels
+from facesr.arrays import Array, Shape, as_faces, chunkwise, to_bytes, to_levels
 from facesr.errors import InputError
 from facesr.imaging import resize
 from facesr.settings import Settings
-
-# Faces are shrunk this many at a time, so that they need never all be in memory as floats.
-CHUNK = 256
 
 
 def _read_fraction(value: Any) -> Any:
     try:
         return float(Fraction(value)) if isinstance(value, str | Fraction) else value
-    except (ValueError, ZeroDivisionError):
+    except (OverflowError, ValueError, ZeroDivisionError):
         raise InputError(f"'{value}' should be a number, or a fraction such as 40/15") from None
 
 
@@ -61,7 +58,7 @@ class Degradation(Settings):
         if faces.shape[2:] == (3,):
             raise InputError(f"{faces.shape} looks like one RGB face; a single face is face[None]")
         self.check_levels(faces)
-        return np.concatenate([self._capture(some) for some in in_chunks(faces, CHUNK) or [faces]])
+        return chunkwise(self._capture, faces)
 
     def _capture(self, faces: Array) -> Array:
         small = self._shrink_with_noise(faces) if self.noise else self.shrink(faces)

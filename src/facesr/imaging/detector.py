@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from facesr.arrays import Array
-from facesr.errors import InputError
+from facesr.errors import InputError, how_to_install
 from facesr.imaging.landmarks import anchors
 from facesr.imaging.registration import warp
 
@@ -24,7 +24,7 @@ def dlib_weights(name: str) -> str:
     # Importing this package fails with current setuptools, so only locate it.
     package = find_spec("face_recognition_models")
     if not (package and package.origin and find_spec("dlib")):
-        raise InputError("this needs dlib: in the facesr folder, run pip install '.[detect]'")
+        raise InputError(f"this needs dlib: {how_to_install('detect')}")
     return str(Path(package.origin).parent / "models" / name)
 
 

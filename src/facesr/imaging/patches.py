@@ -63,4 +63,5 @@ class PatchGrid:
         for window, patch in zip(self.windows, patches, strict=True):
             total[:, *window.high] += patch.reshape(faces, *layers[window.high].shape)
             layers[window.high] += 1
-        return total / layers
+        total /= layers
+        return total

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import scipy
 
-from facesr.arrays import Array, Shape
+from facesr.arrays import Array, Shape, chunk_slices
 from facesr.kernels import kernel
 
 
@@ -33,8 +33,7 @@ def warp_in_batches(faces: Array, landmarks: Array, target: Array, shape: Shape)
     )
     mixes = _barycentric(np.concatenate([points, rim]), shape)
     pixels = np.hstack([np.eye(len(points)), similarity.T]) @ mixes
-    for first in range(0, len(faces), 64):
-        some = slice(first, first + 64)
+    for some in chunk_slices(len(faces), 64):
         yield _sample(faces[some], sources[some] @ pixels).reshape(-1, *shape)
 
 

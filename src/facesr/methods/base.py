@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import ClassVar
 
 from facesr.arrays import Array, Arrays
-from facesr.errors import InputError
+from facesr.errors import InputError, how_to_install
 from facesr.methods.task import Pairs, Task
 from facesr.settings import Settings
 
@@ -26,8 +26,6 @@ class Method(Settings):
     generic: ClassVar[bool] = False
     # Settings that a table always shows, such as a training budget.
     stated: ClassVar[tuple[str, ...]] = ()
-    # Whether rounding errors grow during its fit, so that another machine learns other weights.
-    trains_network: ClassVar[bool] = False
     # The optional extra that it needs.
     extra: ClassVar[str | None] = None
 
@@ -48,7 +46,7 @@ class Method(Settings):
         """What the user must do before this method can run, if anything."""
         if self.extra is None or all(map(find_spec, EXTRAS[self.extra])):
             return None
-        return f"in the facesr folder, run pip install '.[{self.extra}]'"
+        return how_to_install(self.extra)
 
     def check_installed(self) -> None:
         if self.lacking:
@@ -57,6 +55,11 @@ class Method(Settings):
     @property
     def learns(self) -> bool:
         return type(self).fit is not Method.fit
+
+    @property
+    def trains_network(self) -> bool:
+        """Whether rounding errors grow in its fit, so that another machine learns other weights."""
+        return self.extra == "deep"
 
     def check_task(self, task: Task) -> None:
         """Refuse a task that these settings cannot do."""

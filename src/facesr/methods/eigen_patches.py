@@ -2,7 +2,7 @@ from pydantic import Field
 
 from facesr.arrays import Array, Arrays
 from facesr.methods.positions import LearntPatchMethod
-from facesr.solvers.pca import pca_transfer
+from facesr.solvers.pca import Moments, pca_transfer
 
 
 class EigenPatches(LearntPatchMethod):
@@ -12,8 +12,8 @@ class EigenPatches(LearntPatchMethod):
 
     variance: float = Field(0.99999, gt=0, le=1, description="share of the variance kept")
 
-    def fit_position(self, low: Array, high: Array) -> Arrays:
-        matrix, offset = pca_transfer(low, high, self.variance)
+    def fit_position(self, moments: Moments) -> Arrays:
+        matrix, offset = pca_transfer(moments, self.variance)
         return {"matrix": matrix, "offset": offset}
 
     def upscale_patches(self, learnt: Arrays, probes: Array) -> Array:

@@ -1,9 +1,12 @@
+import math
+
+import numpy as np
 from pydantic import Field
 
-from facesr.arrays import Array, Arrays, as_rows
+from facesr.arrays import METHOD_CHUNK, Array, Arrays, as_rows, chunk_slices
 from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
-from facesr.solvers.pca import pca_transfer, principal_axes
+from facesr.solvers.pca import Moments, leading_axes, pca_transfer
 
 
 class Eigentransformation(Method):
@@ -15,11 +18,19 @@ class Eigentransformation(Method):
     project: bool = Field(True, description="keep only the large faces' principal components too")
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
-        high = as_rows(training.high)
-        matrix, offset = pca_transfer(as_rows(task.whole_low_faces(training)), high, self.variance)
+        def high(faces: slice | Array) -> Array:
+            return as_rows(training[faces].high)
+
+        low, pixels = as_rows(task.whole_low_faces(training)), math.prod(task.shape)
+        centred, mean = low - low.mean(axis=0), np.zeros(pixels)
+        cross = np.zeros((low.shape[1], pixels))
+        for part in chunk_slices(len(training), METHOD_CHUNK):
+            mean += (rows := high(part)).sum(axis=0) / len(training)
+            cross += centred[part].T @ rows
+        moments = Moments(centred, low.mean(axis=0), mean, cross)
+        matrix, offset = pca_transfer(moments, self.variance)
         if self.project:
-            mean = high.mean(axis=0)
-            _, axes = principal_axes(high - mean, self.variance)
+            axes = leading_axes(lambda faces: high(faces) - mean, (len(low), pixels), self.variance)
             matrix, offset = matrix @ axes.T @ axes, (offset - mean) @ axes.T @ axes + mean
         return {"matrix": matrix, "offset": offset}
 

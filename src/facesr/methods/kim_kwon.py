@@ -13,6 +13,7 @@ from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
 from facesr.solvers import kernel_ridge
 from facesr.solvers.kernel_ridge import Examples
+from facesr.solvers.ridge import ridge_map
 
 # Choosing the basis is the slow part, so it sees this share of the patches, and 5x5 pixels of each.
 BASIS_SHARE = 0.2
@@ -92,7 +93,7 @@ class KimKwon(Method):
     ) -> Iterator[Examples]:
         """Yield `count` patches, a face at a time, with every `thinning`th row and column."""
         lattice, kept = self._lattice(task), slice(thinning // 2, None, thinning)
-        cells = np.unique(np.argwhere(_region(training)) // lattice.step, axis=0)
+        cells = np.unique(np.argwhere(training.inside) // lattice.step, axis=0)
         turns = math.ceil(self.samples / PATCHES_PER_FACE)
         faces = np.resize(random.permutation(len(training)), turns)
         places = np.array_split(random.choice(cells, count), turns)
@@ -116,7 +117,7 @@ class KimKwon(Method):
 
         The paper regresses each candidate's error, which is this one regression less the candidate.
         """
-        lattice, pixels = self._lattice(task), np.argwhere(_region(training))
+        lattice, pixels = self._lattice(task), np.argwhere(training.inside)
         inputs, outputs = [], []
         for face in random.permutation(len(training))[:COMBINING_FACES]:
             smooth, truth = _smooth_and_true(training, face, task)
@@ -124,16 +125,10 @@ class KimKwon(Method):
             details, _ = self._candidates(arrays, smooth, lattice)
             inputs.append(np.hstack([near[rows, columns] for near in lattice.neighbours(details)]))
             outputs.append((truth - smooth)[rows, columns])
-        design = np.vstack(inputs)
-        gram = design.T @ design + COMBINING_RIDGE * len(design) * np.eye(design.shape[1])
-        return np.linalg.solve(gram, design.T @ np.hstack(outputs)).reshape(-1, OUTPUT**2)
+        design, missed = np.vstack(inputs), np.hstack(outputs)
+        return ridge_map(design, missed, COMBINING_RIDGE * len(design)).reshape(-1, OUTPUT**2)
 
 
 def _smooth_and_true(training: Pairs, face: int, task: Task) -> tuple[Array, Array]:
     pair = training[face : face + 1]
     return task.degradation.enlarge(pair.low, task.shape, spline_matrix)[0], pair.high[0]
-
-
-def _region(training: Pairs) -> Array:
-    """Return the mask of the pixels to learn from."""
-    return np.ones(training.large.shape[1:3], bool) if training.region is None else training.region

@@ -16,9 +16,10 @@ class LcR(PositionMethod):
     ridge: float = Field(1e-6, gt=0, description="penalty, as a share of the atoms' spread")
 
     def upscale_patches(self, position: Position) -> Array:
-        penalties = self.locality * squared_distances(position.probes, position.low)
-        every = np.broadcast_to(np.arange(len(position.low)), penalties.shape)
-        return (
-            embedding_weights(position.low, position.probes, every, self.ridge, penalties)
-            @ position.high
-        )
+        def rebuilt(probes: Array) -> Array:
+            penalties = self.locality * squared_distances(probes, position.low)
+            every = np.broadcast_to(np.arange(len(position.low)), penalties.shape)
+            weights = embedding_weights(position.low, probes, every, self.ridge, penalties)
+            return weights @ position.high
+
+        return position.chunkwise(rebuilt)

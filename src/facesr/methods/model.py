@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facesr.arrays import Array, Arrays, as_faces, in_chunks
+from facesr.arrays import METHOD_CHUNK, Array, Arrays, Shape, as_faces, in_chunks
 from facesr.errors import InputError, about
 from facesr.imaging.colour import chroma, luma
 from facesr.imaging.degradation import Degradation
@@ -18,12 +18,10 @@ from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
 from facesr.methods.uncertainty import MOST_PIXELS, calibrate, half_widths
 from facesr.settings import Settings
-from facesr.storage import PathLike, load_archive, save_archive
+from facesr.storage import RESERVED_NAMES, PathLike, load_archive, save_archive
 
 FORMAT, VERSION = "facesr model", 1
-# Faces are upscaled this many at a time, which bounds the working memory.
-CHUNK = 1024
-# What follows, colour and uncertainty, is fastest on as many pixels as fit the processor's cache.
+# Colour and uncertainty are fastest on as many pixels as fit the processor's cache.
 CACHED_PIXELS = 50_000
 CALIBRATION = "calibration/"  # Starts the names of those arrays in a file.
 
@@ -78,8 +76,11 @@ class Model:
         region: ArrayLike | None = None,
     ) -> "Model":
         """Return the model with an uncertainty, learnt on large faces of other people."""
-        pairs = _pairs(faces, self.task.degradation, region, "calibration faces")
-        pairs = pairs.at_most(math.ceil(MOST_PIXELS / math.prod(self.task.shape)))
+        pairs = _pairs(faces, self.task.degradation, region, "calibration faces", self.task.shape)
+        step = math.ceil(len(pairs) / math.ceil(MOST_PIXELS / math.prod(self.task.shape)))
+        if mask is not None and np.shape(mask)[:-2] == (len(pairs),):
+            mask = np.asarray(mask)[::step]
+        pairs = pairs[::step]
         results, seen = np.empty(pairs.high.shape), np.empty(pairs.low.shape)
         for part in self._parts(self._checked(pairs.low), mask):
             results[part.numbers], seen[part.numbers] = self._finished(part), part.seen
@@ -97,7 +98,7 @@ class Model:
     def _parts(self, low: Array, mask: ArrayLike | None) -> Iterator[_Part]:
         few = math.ceil(CACHED_PIXELS / math.prod(self.task.shape))
         for hidden, alike in self._by_mask(mask, len(low)):
-            for chunk in in_chunks(alike, CHUNK):
+            for chunk in in_chunks(alike, METHOD_CHUNK):
                 seen = inpaint(low[chunk], hidden) if hidden.any() else low[chunk]
                 large = self._apply(luma(seen), hidden)
                 yield from map(_Part, *(in_chunks(each, few) for each in (chunk, seen, large)))
@@ -175,9 +176,7 @@ def fit(
     training, held_out = _pairs(train, degradation, region, "training faces"), None
     task = CONVENTIONS.create(conventions, degradation=degradation, shape=training.large.shape[1:3])
     if validation is not None:
-        held_out = _pairs(validation, degradation, region, "validation faces")
-    if held_out and held_out.large.shape[1:3] != task.shape:
-        raise InputError(f"the validation faces must have the training faces' shape, {task.shape}")
+        held_out = _pairs(validation, degradation, training.region, "validation faces", task.shape)
     with about(f"method {name}"):
         method.check_installed()
         method.check(len(training))
@@ -220,16 +219,23 @@ def _shapes(arrays: Arrays) -> dict[str, list[int]]:
 
 
 def _pairs(
-    faces: ArrayLike | Pairs, degradation: Degradation, region: ArrayLike | None, what: str
+    faces: ArrayLike | Pairs,
+    degradation: Degradation,
+    region: ArrayLike | None,
+    what: str,
+    wanted: Shape | None = None,
 ) -> Pairs:
     large = as_faces(faces.large if isinstance(faces, Pairs) else faces, what)
     if not len(large):
         raise InputError(f"there are no {what}")
+    if (shape := large.shape[1:3]) != (wanted or shape):
+        raise InputError(f"the {what} must have the training faces' shape, {wanted}, not {shape}")
     # Colour faces shrink in colour, as the probes did, so both have the same rounding noise.
     small = as_faces(faces.small, what) if isinstance(faces, Pairs) else degradation(large)
-    shape = large.shape[1:3]
     if small.shape[:3] != (expected := (len(large), *degradation.low_shape(shape))):
         raise InputError(f"the small {what} should have shape {expected}, not {small.shape[:3]}")
+    if region is None and isinstance(faces, Pairs):
+        region = faces.region
     inside = None if region is None else np.asarray(region, bool)
     if inside is not None and (inside.shape != shape or not inside.any()):
         raise InputError(f"the region should have the shape of the {what}, {shape}, and some True")
@@ -240,4 +246,6 @@ def _storable(arrays: Any) -> Arrays:
     """Refuse what a model file could hold only as a pickle."""
     if not isinstance(arrays, dict) or any(np.asarray(a).dtype == object for a in arrays.values()):
         raise InputError("fit should return a dict of arrays of numbers")
+    if taken := arrays.keys() & RESERVED_NAMES:
+        raise InputError(f"a model's file has another use for the name '{taken.pop()}'")
     return arrays

@@ -31,10 +31,6 @@ class NCSR(Method):
     """
 
     title = "NCSR"
-    upscale_only = (
-        *("patch_size", "clusters", "neighbours", "bandwidth", "threshold", "adaptive_threshold"),
-        *("rounds", "adaptive_rounds", "iterations", "seed"),
-    )
 
     patch_size: int = Field(9, ge=2, le=16, description="side of a patch in the large face")
     clusters: int = Field(16, ge=1, le=1024, description="most PCA bases")

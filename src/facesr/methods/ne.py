@@ -21,9 +21,12 @@ class NeighbourEmbedding(PositionMethod):
     ridge: float = Field(1e-4, gt=0, description="penalty, as a share of the atoms' spread")
 
     def upscale_patches(self, position: Position) -> Array:
-        distances = squared_distances(position.probes, position.low)
-        # Whole grey levels often tie, and the earlier atom should win on every processor.
-        distances += np.linspace(0, 1e-5, len(position.low))
-        nearest = smallest(distances, self.k)
-        weights = embedding_weights(position.low, position.probes, nearest, self.ridge)
-        return combine(position.high, nearest, weights)
+        def rebuilt(probes: Array) -> Array:
+            distances = squared_distances(probes, position.low)
+            # Whole grey levels often tie, and the earlier atom should win on every processor.
+            distances += np.linspace(0, 1e-5, len(position.low))
+            nearest = smallest(distances, self.k)
+            weights = embedding_weights(position.low, probes, nearest, self.ridge)
+            return combine(position.high, nearest, weights)
+
+        return position.chunkwise(rebuilt)

@@ -11,6 +11,11 @@ from types import ModuleType
 from facesr.errors import InputError, about, unknown
 from facesr.methods import METHODS
 from facesr.methods.base import Method
+from facesr.storage import user_path
+
+# What `fit` or a configuration would not hand to the method.
+TAKEN = {"name", "train", "degradation", "validation", "region", "conventions"}
+TAKEN |= {"each", "train_faces", "extra_train"}
 
 # For each included file or module: the folder that it is imported from, and how the names of the
 # modules that belong with it start.
@@ -37,12 +42,14 @@ def include(source: str) -> list[str]:
             raise InputError("defines no subclass of facesr.Method that has an upscale method")
         names = [re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", kind.__name__).lower() for kind in kinds]
         for name, kind in zip(names, kinds, strict=True):
+            if taken := TAKEN & kind.model_fields.keys():
+                raise InputError(f"{name}: facesr has its own use for '{taken.pop()}'; rename it")
             METHODS.add(name, kind)
     return names
 
 
 def _import_file(path: Path) -> ModuleType:
-    if not (path := path.expanduser().resolve()).is_file():
+    if not (path := user_path(path).resolve()).is_file():
         raise InputError(f"{path}: no such file")
     if str(path.parent) not in sys.path:  # Last, so that it hides no library.
         sys.path.append(str(path.parent))
@@ -62,8 +69,8 @@ def _import_module(name: str) -> ModuleType:
         module = import_module(name)
     except ModuleNotFoundError as error:
         raise InputError(f"{name}: {error}") from None
-    if not module.__file__:
-        raise InputError(f"{name} is a folder; name a .py file or a module in it")
-    file = Path(module.__file__)
+    if not (origin := getattr(module, "__file__", None)):
+        raise InputError(f"{name} is a folder or built in; name a .py file or a module")
+    file = Path(origin)
     INCLUDED[name] = file.parents[name.count(".") + (file.stem == "__init__")], top
     return module

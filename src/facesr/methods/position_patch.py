@@ -3,7 +3,7 @@ from pydantic import Field
 
 from facesr.arrays import Array, Arrays
 from facesr.methods.positions import LearntPatchMethod
-from facesr.solvers.pca import principal_axes
+from facesr.solvers.pca import Moments, principal_axes
 
 
 class PositionPatch(LearntPatchMethod):
@@ -18,16 +18,15 @@ class PositionPatch(LearntPatchMethod):
 
     ridge: float = Field(1e-4, gt=0, description="penalty, as a share of the atoms' spread")
 
-    def fit_position(self, low: Array, high: Array) -> Arrays:
-        atoms = low - low.mean(axis=0)
-        strengths, axes = principal_axes(atoms)
+    def fit_position(self, moments: Moments) -> Arrays:
+        strengths, axes = principal_axes(moments.low)
         return {
-            "count": np.array(len(atoms)),
-            "low_mean": low.mean(axis=0),
-            "high_mean": high.mean(axis=0),
+            "count": np.array(len(moments.low)),
+            "low_mean": moments.low_mean,
+            "high_mean": moments.high_mean,
             "powers": strengths**2,
             "axes": axes,
-            "transfer": axes @ atoms.T @ high,
+            "transfer": axes @ moments.cross,
         }
 
     def upscale_patches(self, learnt: Arrays, probes: Array) -> Array:

@@ -1,17 +1,21 @@
 """The drivers of position-patch methods, which rebuild each patch from those at the same place."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, chunk_slices, chunkwise
 from facesr.errors import InputError
 from facesr.imaging.patches import PatchGrid, Window
 from facesr.methods.base import Method
 from facesr.methods.task import Pairs, Task
+from facesr.solvers.pca import Moments
+
+PAIRS = 2**20  # Of a probe and an atom, at one time.
 
 
 class PatchMethod(Method):
@@ -45,12 +49,16 @@ class Position:
         atoms = grid.cut(arrays["low"], window.low), grid.cut(arrays["high"], window.high)
         return cls(*atoms, grid.cut(low, window.low), task)
 
+    def chunkwise(self, function: Callable[[Array], Array]) -> Array:
+        """Return `function(probes)`, in memory that does not grow with the dictionary."""
+        return chunkwise(function, self.probes, PAIRS // len(self.low) + 1)
+
 
 class PositionMethod(PatchMethod):
     """The model is the training set. Patches are cut on demand, since they overlap."""
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
-        return {"low": training.low, "high": training.high.astype(np.float32)}
+        return {"low": training.low, "high": training.high_as(np.float32)}
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
         grid = self.grid(task)
@@ -63,14 +71,11 @@ class PositionMethod(PatchMethod):
 
 
 class LearntPatchMethod(PatchMethod):
-    """The model is a few small arrays for each position, and the training faces are not kept."""
+    """The model is a few small arrays for each position. Large faces are read a chunk at a time."""
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
-        grid, arrays = self.grid(task), Arrays()
-        for i, window in enumerate(grid.windows):
-            low, high = grid.cut(training.low, window.low), grid.cut(training.high, window.high)
-            arrays |= {f"{name}_{i}": array for name, array in self.fit_position(low, high).items()}
-        return arrays
+        learnt = enumerate(map(self.fit_position, _moments(training, self.grid(task))))
+        return {f"{name}_{i}": array for i, arrays in learnt for name, array in arrays.items()}
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
         grid, names = self.grid(task), [key[:-2] for key in arrays if key.endswith("_0")]
@@ -81,9 +86,24 @@ class LearntPatchMethod(PatchMethod):
         return grid.stitch(patches, len(low))
 
     @abstractmethod
-    def fit_position(self, low: Array, high: Array) -> Arrays:
-        """Return what is kept of one position's (atoms, pixels) small and large patches."""
+    def fit_position(self, moments: Moments) -> Arrays:
+        """Return what is kept of one position's patches."""
 
     @abstractmethod
     def upscale_patches(self, learnt: Arrays, probes: Array) -> Array:
         """Return the (faces, large pixels) patches for (faces, small pixels) `probes`."""
+
+
+def _moments(training: Pairs, grid: PatchGrid) -> Iterator[Moments]:
+    low_mean, high_mean = training.low.mean(axis=0)[None], np.zeros((1, *grid.shape))
+    low, crosses = training.low - low_mean, [np.zeros(())] * len(grid.windows)
+    for part in chunk_slices(len(training)):
+        high = training[part].high
+        high_mean += high.sum(axis=0) / len(training)
+        for i, window in enumerate(grid.windows):
+            crosses[i] = crosses[i] + grid.cut(low[part], window.low).T @ grid.cut(
+                high, window.high
+            )
+    for window, cross in zip(grid.windows, crosses, strict=True):
+        means = grid.cut(low_mean, window.low)[0], grid.cut(high_mean, window.high)[0]
+        yield Moments(grid.cut(low, window.low), *means, cross)

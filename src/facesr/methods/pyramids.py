@@ -5,7 +5,7 @@ import math
 import numpy as np
 import scipy
 
-from facesr.arrays import Array
+from facesr.arrays import Array, region_or_all
 from facesr.imaging.resize import pyramid_matrix, resample
 from facesr.methods.task import Task
 
@@ -35,7 +35,7 @@ def level_matrices(task: Task) -> list[tuple[Array, Array]]:
 
 def level_masks(region: Array | None, task: Task) -> list[Array]:
     """Return the pixels of each level that belong to the face, or that lie next to such pixels."""
-    region = np.ones(task.shape, bool) if region is None else region
+    region = region_or_all(region, task.shape)
     shares = (resample(region[None], *matrices)[0] for matrices in level_matrices(task)[1:])
     dilate = scipy.ndimage.binary_dilation
     return [region, *(dilate(share >= 0.5) | (share == share.max()) for share in shares)]

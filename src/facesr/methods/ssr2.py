@@ -66,7 +66,7 @@ class SSR2(Method):
     def _dictionary(self, training: Pairs, task: Task) -> Arrays:
         """Return the pyramids' mean and unit-length singular vectors, level by level."""
         masks = level_masks(training.region, task)
-        total = sum(training[i : i + 256].high.sum(axis=0) for i in range(0, len(training), 256))
+        total = sum(some.high.sum(axis=0) for some in training.chunks())
         mean = pyramid_rows(np.array([total]) / len(training), masks, task)[0]
         strengths, atoms = streamed_axes(
             lambda faces: pyramid_rows(training[faces].high, masks, task) - mean,

@@ -1,11 +1,14 @@
 """What a method is told: the geometry of its job, and faces to learn from."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from facesr.arrays import Array, Shape
+import numpy as np
+
+from facesr.arrays import Array, Shape, chunk_slices, region_or_all
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
@@ -31,18 +34,26 @@ class Pairs:
     @cached_property
     def high(self) -> Array:
         """The luma of the faces, (n, H, W)."""
+        return self.high_as(np.float64)
+
+    def high_as(self, kind: type) -> Array:
         height, width = self.large.shape[1:3]
         if len(self) > (most := MAX_PIXELS // (height * width)):
             raise InputError(
                 f"this method holds all {len(self)} training faces in memory, and the limit at "
                 f"their size is {most}; give it fewer, as the setting train_faces does"
             )
-        return luma(self.large)
+        return luma(self.large, kind)
 
     @cached_property
     def low(self) -> Array:
         """The luma of the small faces, (n, h, w)."""
         return luma(self.small)
+
+    @property
+    def inside(self) -> Array:
+        """The region, even where that is every pixel."""
+        return region_or_all(self.region, self.large.shape[1:3])
 
     def __len__(self) -> int:
         return len(self.large)
@@ -50,9 +61,12 @@ class Pairs:
     def __getitem__(self, faces: slice | Array) -> "Pairs":
         return Pairs(self.large[faces], self.small[faces], self.region, self.capture)
 
+    def chunks(self) -> Iterator["Pairs"]:
+        return (self[part] for part in chunk_slices(len(self)))
+
     def at_most(self, count: int) -> "Pairs":
         """Return no more than `count` of the faces, evenly spaced."""
-        return self[:: len(self) // count + 1]
+        return self[:: math.ceil(len(self) / count)]
 
 
 class Task(Settings):

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays, in_chunks
+from facesr.errors import InputError
 from facesr.imaging.patches import Box
 from facesr.kernels import kernel
 from facesr.methods.positions import PatchMethod
@@ -34,6 +35,10 @@ class TLcR(PatchMethod):
     locality: float = Field(0.04, ge=0, description="penalty for each unit of squared distance")
     ridge: float = Field(1e-6, gt=0, description="penalty, as a share of the atoms' spread")
     rounds: int = Field(0, ge=0, le=50, description="of reproducing learning")
+
+    def check_task(self, task: Task) -> None:
+        if tuple(span.stop for span in self.grid(task).windows[-1].high) != task.shape:
+            raise InputError(f"conventions={task.conventions} has patches that overhang the face")
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
         smooth = task.enlarge(training.low)

@@ -19,7 +19,7 @@ FLOOR = 0.25  # Grey levels: the error of rounding, which no method is free of.
 def calibrate(faces: Array, low: Array, truth: Pairs, task: Task) -> Arrays:
     """Regress the size of the errors on the look of the results, and scale it to COVERAGE."""
     errors, features = np.abs(faces - truth.high), _features(faces, low, task)
-    inside = np.ones(task.shape, bool) if truth.region is None else truth.region
+    inside = truth.inside
     # The scale comes from faces that the regression has not seen. One person's stand together.
     ratios = []
     for part in np.array_split(np.arange(len(faces)), min(PARTS, len(faces))):

@@ -20,4 +20,4 @@ class AlignedDictionary:
         """Return `method`'s arrays for a small face with these landmarks, in its own pixels."""
         target = task.degradation.to_large(aflw_points(landmarks))
         high = warp_to_shape(self._faces, self._points, target, task.shape)
-        return method.fit(Pairs(high, task.degradation.shrink(high)), None, task)
+        return method.fit(Pairs(high, task.degradation(high), capture=task.degradation), None, task)

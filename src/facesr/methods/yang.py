@@ -7,7 +7,7 @@ from pydantic import Field
 from facesr.arrays import Array, Arrays, as_rows
 from facesr.imaging.resize import resample
 from facesr.methods.back_projection import back_project
-from facesr.methods.scsr import PatchCoding
+from facesr.methods.patch_coding import PatchCoding
 from facesr.methods.task import Pairs, Task
 from facesr.solvers.nmf import non_negative_codes, non_negative_parts
 

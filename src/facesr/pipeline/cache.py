@@ -36,7 +36,7 @@ class Cache:
         """Delete what killed jobs left, and the unclaimed versions that these results replace."""
         claimed = {claim for file in self._claims.glob("*.json") for claim in _read(file).items()}
         for slot in (result.parents[1] for result in results if result.exists()):
-            for version in list(slot.iterdir()):
+            for version in list(slot.glob("[!.]*/")):
                 if (slot.name, version.name) not in claimed:
                     # Renamed first, so that half of it can never pass for all of it.
                     version.rename(version.with_name(PARTIAL + version.name))

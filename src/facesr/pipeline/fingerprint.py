@@ -6,6 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from facesr.storage import user_path
+
 
 def digest(*values: Any) -> str:
     return sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]
@@ -13,5 +15,5 @@ def digest(*values: Any) -> str:
 
 def file_states(settings: Iterable[tuple[str, Any]]) -> list[tuple[int, int]]:
     """Return the size and time of each file that the settings name, such as a network's weights."""
-    named = [Path(value).expanduser() for _, value in settings if isinstance(value, str | Path)]
+    named = [user_path(value) for _, value in settings if isinstance(value, str | Path)]
     return [(path.stat().st_size, path.stat().st_mtime_ns) for path in named if path.is_file()]

@@ -6,10 +6,9 @@ from zlib import crc32
 
 import numpy as np
 
-from facesr.arrays import Array, in_chunks
+from facesr.arrays import METHOD_CHUNK, Array, in_chunks
 from facesr.faces import FaceSet
 from facesr.methods.model import Model, load
-from facesr.pipeline.chunks import METHOD_CHUNK
 
 
 def model_file(models: Path, fold: int) -> Path:

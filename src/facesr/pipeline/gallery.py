@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from facesr.arrays import Array, chunkwise
+from facesr.arrays import METHOD_CHUNK, Array, chunkwise
 from facesr.evaluation import RECOGNISERS
 from facesr.faces import FaceSet
-from facesr.pipeline.chunks import METHOD_CHUNK
 from facesr.storage import load_archive
 
 

@@ -16,7 +16,6 @@ from facesr.errors import InputError, unknown
 class Order:
     """One job, as a rule sees it."""
 
-    name: str
     step: str
     inputs: dict[str, str | list[str]]  # The names of the jobs whose results it reads.
     task: dict[str, Any]  # For `run_job`. A report is made again when this changes.

@@ -68,18 +68,19 @@ def _styles(ceiling: Run, upscaled: list[Run]) -> dict[str, dict[str, Any]]:
 
 def pairs(runs: list[Run], item: Item) -> Figure:
     """The item's metrics against k, solid and dotted, in a colour for each scale."""
+    metrics = item.metrics or ["preserved_high", "preserved_low"]
     scales = grouped(runs, lambda run: run.column)
     figure, ((axis,),) = panels(1, 1, width=7.5, height=4.2)
     for (name, rivals), style in zip(scales.items(), line_styles(scales).values(), strict=True):
         rivals.sort(key=lambda run: run.values["k"])
         sizes = [run.values["k"] for run in rivals]
-        for metric, dashes in zip(item.metrics, "-:", strict=False):
+        for metric, dashes in zip(metrics, "-:", strict=False):
             means = [run.scores[metric].mean() for run in rivals]
             axis.plot(
                 sizes, means, dashes, marker=".", color=style["color"], label=name * (dashes == "-")
             )
-    for metric, dashes in zip(item.metrics, "-:", strict=False):
+    for metric, dashes in zip(metrics, "-:", strict=False):
         axis.plot([], [], dashes, color="black", label=metric_title(metric))
-    share = any(metric.startswith("preserved") for metric in item.metrics)
+    share = any(metric.startswith("preserved") for metric in metrics)
     axis.set(xlabel="k", ylabel="Share of the true neighbours" if share else "RMSE (grey levels)")
     return finish_curves(figure)

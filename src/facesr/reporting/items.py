@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from facesr.errors import unknown
+from facesr.errors import InputError, unknown
 from facesr.imaging.degradation import Scale
 from facesr.methods import METHODS
 from facesr.reporting.metrics import METRICS
@@ -106,19 +106,19 @@ KINDS = {
         compares_methods=False,
     ),
     "sinusoids": figure(
-        "recovery.sinusoids",
+        "sinusoids.sinusoids",
         (),
         "Four sinusoids, and the 50 samples of 1,000 that are seen.",
         compares_methods=False,
     ),
     "recovered_sinusoids": figure(
-        "recovery.recovered_sinusoids",
+        "sinusoids.recovered_sinusoids",
         (),
         "The signal from those 50 samples, under each prior.",
         compares_methods=False,
     ),
     "sparsity": figure(
-        "recovery.sparsity",
+        "sparsity.sparsity",
         ("codes",),
         "The coefficients of all the probes' codes.",
         compares_methods=False,
@@ -150,6 +150,14 @@ class Claim(Settings):
                 raise unknown("method", side["method"], METHODS)
         return self
 
+    def check_settings(self, labels: list[dict[str, Any]]) -> None:
+        """Refuse a setting that none of these runs has, as it would pass for one not run."""
+        for side in (self.above, self.below):
+            its = [label for label in labels if side.get("method") in (None, label["method"])]
+            known = {key: None for label in its for key in label["values"] | label["chosen"]}
+            for key in side.keys() - {"method", "metric", *known} if its else ():
+                raise unknown("setting", key, known)
+
     def covers(self, scale: float) -> bool:
         return scale in self.scales if self.scales else scale > 1
 
@@ -179,6 +187,16 @@ class Item(Settings):
         for metric in self.metrics:
             if metric not in known:
                 raise unknown("metric", metric, known)
+        if self.kind == "neighbourhoods" and len(self.metrics) > 2:
+            raise InputError("this kind of figure has room for two metrics")
+        return self
+
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        if self.published and self.maker.step != "tabulate":
+            raise InputError("published figures can stand only below a table")
+        if self.claims and self.kind != "claims":
+            raise InputError("claims need the kind claims")
         return self
 
     @property

@@ -9,16 +9,13 @@ from facesr.errors import InputError, about, unknown
 from facesr.settings import Settings
 
 
-def read_published(folders: list[Path], names: list[str]) -> list[dict[str, Any]]:
-    """Return each named file's `source` and `figures`: a value for each row, dx and metric."""
+def read_published(folders: list[Path], name: str) -> dict[str, Any]:
+    """Return the named file's `source` and `figures`: a value for each row, dx and metric."""
     known = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
-    found = []
-    for name in names:
-        if name not in known:
-            raise unknown("published table", name, known)
-        with about(known[name]):
-            found.append(_read(known[name]))
-    return found
+    if name not in known:
+        raise unknown("published table", name, known)
+    with about(known[name]):
+        return _read(known[name])
 
 
 class _Table(Settings):

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from facesr.errors import InputError
-from facesr.methods import METHODS
 from facesr.storage import atomic
 
 KEYS = ["dataset", "conventions", "method", "settings", "scale", "metric"]
@@ -32,10 +31,13 @@ def keep(files: list[Path], results: Path, reference: Path) -> None:
                 shutil.copyfile(file, target)
 
 
-def verify(summary: Path, reference: Path, omitted: Collection[str] = ()) -> str:
+def verify(
+    summary: Path, reference: Path, omitted: Collection[str], networks: Collection[str]
+) -> str:
     """Return a line of agreement, or refuse if a figure of `reference` is missing or differs.
 
     The methods in `omitted` need an extra that is not installed, and are not expected.
+    Those in `networks` train one.
     """
     if not reference.is_file():
         raise InputError(f"{reference}: this experiment has no reference results")
@@ -43,7 +45,7 @@ def verify(summary: Path, reference: Path, omitted: Collection[str] = ()) -> str
     expected = expected[~expected["method"].isin(omitted)]
     both = expected.merge(measured, "left", KEYS, suffixes=("_reference", "")).set_index(KEYS)
     allowed = both.index.get_level_values("metric").map(_tolerance).to_numpy()
-    trained = [name in METHODS and METHODS[name].trains_network for _, _, name, *_ in both.index]
+    trained = both.index.get_level_values("method").isin(networks)
     allowed = np.where(trained, NETWORK_FACTOR * allowed, allowed)
     agrees = (both["value"] - both["value_reference"]).abs() <= allowed
     if not agrees.all():
@@ -53,7 +55,9 @@ def verify(summary: Path, reference: Path, omitted: Collection[str] = ()) -> str
         raise InputError(
             f"{(~agrees).sum()} of {len(both)} figures differ from {reference}:\n{wrong}"
         )
-    return f"All {len(both)} figures agree with {reference}."
+    more = len(measured) - len(both)
+    unchecked = f" It lacks {more} more that this run has." if more else ""
+    return f"All {len(both)} figures agree with {reference}.{unchecked}"
 
 
 def _tolerance(metric: str) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from facesr.arrays import Array
+from facesr.arrays import Array, chunk_slices
 
 # Rows go in blocks, so that most of the work is products of matrices.
 BLOCK = 16
@@ -15,8 +15,7 @@ def sweep_rows(factor: Array, gram: Array, cross: Array, project: Callable[[Arra
 
     `gram` is M^T M, `cross` is M^T target, and `project` gives the nearest row that is allowed.
     """
-    for first in range(0, len(factor), BLOCK):
-        block = slice(first, first + BLOCK)
+    for block in chunk_slices(len(factor), BLOCK):
         rows, inner = factor[block], gram[block, block]
         left = cross[block] - gram[block] @ factor + inner @ rows
         for i in np.flatnonzero(inner.diagonal() > 1e-12):

@@ -8,17 +8,15 @@ import numpy as np
 
 from facesr.arrays import FLAT, Array
 
-MAX_STEPS = 50_000
+MAX_STEPS, TOLERANCE = 50_000, 1e-6
 # Over-relaxation (Eckstein and Bertsekas, 1992) saves about a third of the steps.
 RELAXATION = 1.7
 
 
-def lagrangian_lasso(
-    gram: Array, correlations: Array, penalty: float, tolerance: float = 1e-6
-) -> Array:
+def lagrangian_lasso(gram: Array, correlations: Array, penalty: float) -> Array:
     """Return what `lasso` does, given the atoms' Gram matrix, but only as a limit.
 
-    Each signal stops on its own: when a step is below `tolerance` times the penalty, or at
+    Each signal stops on its own: when a step is below TOLERANCE times the penalty, or at
     MAX_STEPS.
     """
     powers, axes = np.linalg.eigh(gram)
@@ -35,6 +33,6 @@ def lagrangian_lasso(
         target = ((state - 2 * dual) @ axes + spectra[pending]) * damping[pending]
         step = target @ axes.T - (state - dual)
         states[pending] += RELAXATION * step
-        if not len(pending := pending[np.abs(step).max(axis=1) > tolerance * penalty]):
+        if not len(pending := pending[np.abs(step).max(axis=1) > TOLERANCE * penalty]):
             break
     return (states - states.clip(-penalty, penalty)) / weights

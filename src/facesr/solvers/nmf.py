@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from facesr.arrays import Array
+from facesr.arrays import Array, chunk_slices
 from facesr.solvers.descent import sweep_rows
 
 # The mixes are learnt from a sample of this many columns, and the whole parts from the mixes.
@@ -23,9 +23,8 @@ def non_negative_parts(rows: Array, rank: int, rounds: int, random: np.random.Ge
         _descend(parts, mixes, sample, sweeps=1)
         _descend(mixes, parts, sample.T, sweeps=3)
     parts = np.zeros((rank, rows.shape[1]), np.float32)
-    for first in range(0, rows.shape[1], COLUMNS):
-        some = np.s_[:, first : first + COLUMNS]
-        _descend(parts[some], mixes, rows[some].astype(np.float32), LAST_SWEEPS)
+    for some in chunk_slices(rows.shape[1], COLUMNS):
+        _descend(parts[:, some], mixes, rows[:, some].astype(np.float32), LAST_SWEEPS)
     return parts
 
 

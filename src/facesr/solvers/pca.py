@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from facesr.arrays import Array
+from facesr.arrays import Array, chunk_slices
 
-OVERSAMPLING, ROWS_AT_A_TIME = 1.25, 1024
+OVERSAMPLING, ROWS_AT_A_TIME, FIRST_RANK = 1.25, 1024, 1024
+Rows = Callable[[slice | Array], Array]
 
 
 def principal_axes(centred: Array, variance: float = 1) -> tuple[Array, Array]:
@@ -26,22 +28,40 @@ def principal_axes(centred: Array, variance: float = 1) -> tuple[Array, Array]:
     return strengths, (vectors / strengths).T @ centred if wide else vectors.T
 
 
-def pca_transfer(low: Array, high: Array, variance: float) -> tuple[Array, Array]:
+class Moments(NamedTuple):
+    """All that a linear map from `low` rows to their large partners depends on."""
+
+    low: Array  # Centred.
+    low_mean: Array
+    high_mean: Array
+    cross: Array  # low^T high
+
+
+def pca_transfer(moments: Moments, variance: float) -> tuple[Array, Array]:
     """Return (matrix, offset) such that x @ matrix + offset is Wang and Tang's estimate.
 
-    x is written as a mix of the `low` rows within their leading principal components, and the
-    same mix is taken of the `high` rows.
+    x is written as a mix of the small rows within their leading principal components, and the
+    same mix is taken of the large rows.
     """
-    low_mean, high_mean = low.mean(axis=0), high.mean(axis=0)
-    strengths, axes = principal_axes(low - low_mean, variance)
-    mixes = (low - low_mean) @ axes.T / strengths**2
-    matrix = axes.T @ (mixes.T @ high - np.outer(mixes.sum(axis=0), high_mean))
-    return matrix, high_mean - low_mean @ matrix
+    strengths, axes = principal_axes(moments.low, variance)
+    matrix = axes.T / strengths**2 @ (axes @ moments.cross)
+    return matrix, moments.high_mean - moments.low_mean @ matrix
 
 
-def streamed_axes(
-    centred: Callable[[slice | Array], Array], count: int, rank: int
-) -> tuple[Array, Array]:
+def leading_axes(centred: Rows, shape: tuple[int, int], variance: float) -> Array:
+    """Return the axes that hold `variance` of the rows. Few are sought while few are enough."""
+    rank, parts = FIRST_RANK, chunk_slices(shape[0])
+    if OVERSAMPLING * rank < min(shape) and variance < 1:
+        wanted = variance * sum(np.vdot(rows, rows) for rows in map(centred, parts))
+        while OVERSAMPLING * rank < min(shape):
+            strengths, axes = streamed_axes(centred, shape[0], rank)
+            if (enough := np.cumsum(strengths**2).searchsorted(wanted, "right")) < len(axes):
+                return axes[: enough + 1]
+            rank *= 2
+    return principal_axes(centred(slice(None)), variance)[1]
+
+
+def streamed_axes(centred: Rows, count: int, rank: int) -> tuple[Array, Array]:
     """Return up to `rank` of the `principal_axes` of `count` rows, which `centred` gives in parts.
 
     With few rows the result is exact. With more, the axes of a sample are improved by one pass
@@ -52,8 +72,8 @@ def streamed_axes(
     if size < count and len(axes):
         axes = axes.astype(np.float32)
         products, sketch = np.zeros((len(axes), len(axes))), np.zeros_like(axes)
-        for first in range(0, count, ROWS_AT_A_TIME):
-            rows = centred(slice(first, first + ROWS_AT_A_TIME)).astype(np.float32)
+        for part in chunk_slices(count, ROWS_AT_A_TIME):
+            rows = centred(part).astype(np.float32)
             # Dividing by the strengths keeps `products` well conditioned.
             codes: Array = rows @ axes.T / strengths.astype(np.float32)
             products += codes.T @ codes

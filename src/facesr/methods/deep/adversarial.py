@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import mse_loss, softplus
 
 from facesr.arrays import Array
-from facesr.methods.deep.grid import Crop
+from facesr.methods.deep.crops import Crop
 from facesr.methods.deep.training import squared_error, stack
 
 

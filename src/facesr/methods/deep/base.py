@@ -8,7 +8,8 @@ from pydantic import Field
 
 from facesr.arrays import Array, Arrays
 from facesr.methods.base import Method
-from facesr.methods.deep.grid import Crops, FineGrid
+from facesr.methods.deep.crops import Crops
+from facesr.methods.deep.grid import FineGrid
 from facesr.methods.task import Pairs, Task
 
 if TYPE_CHECKING:
@@ -27,7 +28,6 @@ class DeepMethod(Method):
     """Trains a network from scratch, on crops, to give what bicubic interpolation lacks."""
 
     extra = "deep"
-    trains_network = True
     generic = True
     stated: ClassVar[tuple[str, ...]] = ("steps",)
 

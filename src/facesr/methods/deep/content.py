@@ -8,6 +8,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
 from facesr.errors import InputError, about, unknown
+from facesr.storage import user_path
 
 IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 ALTERNATIVE = (
@@ -36,7 +37,7 @@ def content_features(source: str, layer: int) -> nn.Module:
 
 
 def _locate(source: str) -> Path:
-    path = Path(source).expanduser()
+    path = user_path(source)
     if path.suffix.lower() == ".safetensors" or path.is_file():
         return path
     try:

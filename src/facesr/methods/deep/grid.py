@@ -1,4 +1,4 @@
-"""The grid that a network works on, which frees it from the scale, and crops to learn from."""
+"""The grid that a network works on, which frees it from the scale."""
 
 from typing import NamedTuple
 
@@ -6,13 +6,10 @@ import numpy as np
 
 from facesr.arrays import Array
 from facesr.imaging.resize import Edge, cubic_matrix, resample
-from facesr.methods.task import Pairs, Task
+from facesr.methods.task import Task
 
 # Networks see grey levels as numbers from -1 to 1.
 MID_GREY = 127.5
-# Whitening does not amplify patterns whose variance is below this share of the strongest's.
-WHITENING_FLOOR = 1e-6
-WHITENING_FACES = 64  # Whole ones, which have enough patches to learn it from.
 
 
 class Inputs(NamedTuple):
@@ -20,15 +17,6 @@ class Inputs(NamedTuple):
 
     low: Array
     smooth: Array
-
-
-class Crop(NamedTuple):
-    """The inputs, what `smooth` lacks of the true face, and which samples are in its region."""
-
-    low: Array
-    smooth: Array
-    detail: Array
-    inside: Array
 
 
 class FineGrid:
@@ -72,57 +60,3 @@ class FineGrid:
         rows, columns = self.to_large
         smooth = self.task.degradation.enlarge(low[None], self.task.shape)[0]
         return smooth + MID_GREY * resample(detail, rows, columns)
-
-
-class Crops:
-    """Draws squares of `side` small pixels, centred in the faces' region as far as they fit.
-
-    Each is cut when it is drawn, so that memory does not grow with the number of faces.
-    """
-
-    def __init__(self, training: Pairs, grid: FineGrid, side: int) -> None:
-        self._training, self._grid = training, grid
-        self._size = np.minimum(side, grid.task.low_shape)
-        self._from_large = [matrix.astype(np.float32) for matrix in grid.from_large("mirror")]
-        region = np.ones(grid.task.shape) if training.region is None else training.region
-        rows, columns = grid.from_large("zero")
-        cover = resample(region, rows, columns)
-        self._inside = cover >= cover.max() / 2
-        self._centres = np.argwhere(self._inside) // grid.factor
-
-    def draw(self, random: np.random.Generator, count: int) -> list[Crop]:
-        faces = random.integers(len(self._training), size=count)
-        corners = random.choice(self._centres, count) - self._size // 2
-        corners = corners.clip(0, self._grid.task.low_shape - self._size)
-        return list(map(self._cut, faces, corners))
-
-    def _cut(self, face: int, corner: Array) -> Crop:
-        factor, margin = self._grid.factor, self._grid.margin
-        pair = self._training[face : face + 1]
-        low, smooth = self._grid.inputs(pair.low[0])
-        first, last = corner * factor, (corner + self._size) * factor
-        down, across = map(slice, first, last)
-        rows, columns = self._from_large
-        truth = _read(pair.high[0], rows[down], columns[across]) / MID_GREY - 1
-        return Crop(
-            low=low[tuple(map(slice, corner, corner + self._size))],
-            smooth=smooth[tuple(map(slice, first, last + 2 * margin))],
-            detail=truth - smooth[margin:, margin:][down, across],
-            inside=self._inside[down, across],
-        )
-
-
-def whitening(patches: Array) -> Array:
-    """Return the symmetric matrix that makes the pixels of (pixels, n) patches uncorrelated."""
-    patches = patches.astype(np.float64)
-    variances, patterns = np.linalg.eigh(patches @ patches.T / patches.shape[1])
-    return patterns / np.sqrt(variances + WHITENING_FLOOR * max(variances[-1], 1)) @ patterns.T
-
-
-def _read(face: Array, rows: Array, columns: Array) -> Array:
-    """Return `rows @ face @ columns.T`, touching only the part of the face that counts."""
-    down, across = (
-        slice(used[0], used[-1] + 1)
-        for used in (np.flatnonzero(matrix.any(axis=0)) for matrix in (rows, columns))
-    )
-    return rows[:, down] @ face[down, across].astype(np.float32) @ columns[:, across].T

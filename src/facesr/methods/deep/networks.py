@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from facesr.methods.deep.grid import whitening
+from facesr.methods.deep.whitening import whitening
 
 # Detail is a small part of the range. Scaling it lets one learning rate suit every layer.
 DETAIL_SCALE = 0.1

@@ -1,7 +1,7 @@
 import math
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field, field_validator
 
 from facesr.methods.deep.base import Batch, DeepMethod, Rate, Side, Steps
 
@@ -22,10 +22,15 @@ class SRCNN(DeepMethod):
     batch: Batch = 2
     crop: Side = 16
     rate: Rate = 3e-3
-    mapping: Annotated[Literal[1, 3, 5], BeforeValidator(int)] = Field(
-        5, description="side of the second layer's filters"
-    )
+    mapping: int = Field(5, ge=1, le=5, description="side of the second layer's filters: odd")
     largest_scale: int = Field(2, ge=2, le=64, description="the most that the network works at")
+
+    @field_validator("mapping")
+    @classmethod
+    def _odd(cls, side: int) -> int:
+        if not side % 2:
+            raise ValueError("should be 1, 3 or 5")
+        return side
 
     def network(self, scale: float) -> "Upscaler":
         from facesr.methods.deep.networks import ThreeLayers

@@ -20,7 +20,6 @@ from facesr.methods.task import Pairs, Task
 class FaithfulMethod(Method, Augmentation):
     """Learns from moved and mirrored faces, and gives faces that shrink back to their input."""
 
-    trains_network = True
     upscale_only: ClassVar[tuple[str, ...]] = ("texture",)
 
     texture: float = Field(0, ge=0, le=2, description="0 for the least error, 1 for recognition")

@@ -34,6 +34,10 @@ class KernelCascade(FaithfulMethod):
     ridge: float = Field(3700, gt=0, description="penalty on the kernel's part, for one face")
     network: float = Field(0.5, ge=0, le=1, description="the small network's share, with few faces")
 
+    @property
+    def trains_network(self) -> bool:
+        return self.network > 0
+
     def learn(self, sampler: Sampler, training: Pairs, task: Task, noise: float) -> Arrays:
         random, count = np.random.default_rng(self.seed), self._count(sampler, training, task)
         samples = sampler.draw(np.resize(random.permutation(len(training)), count), random)

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays
-from facesr.methods.deep.grid import WHITENING_FACES
+from facesr.methods.deep.whitening import WHITENING_FACES
 from facesr.methods.own.augmentation import Sampler
 from facesr.methods.own.base import FaithfulMethod
 from facesr.methods.own.kernel_cascade import SAMPLES, KernelCascade

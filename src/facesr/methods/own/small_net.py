@@ -8,8 +8,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from facesr.arrays import Array, Arrays, in_chunks
-from facesr.methods.deep.grid import MID_GREY, WHITENING_FACES, whitening
+from facesr.methods.deep.grid import MID_GREY
 from facesr.methods.deep.schedule import rate_at
+from facesr.methods.deep.whitening import WHITENING_FACES, whitening
 from facesr.methods.own.augmentation import Batch
 from facesr.methods.own.head import Head
 from facesr.methods.own.optimiser import update

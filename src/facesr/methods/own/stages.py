@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, chunk_slices
 from facesr.imaging.patches import Box, PatchGrid, Window
 from facesr.methods.own.augmentation import Batch
 from facesr.methods.own.fidelity import Spectrum
@@ -79,7 +79,7 @@ class Stages:
 
     def _bicubic(self, low: Array) -> Array:
         faces = np.empty((*self.task.shape, len(low)), low.dtype)
-        for part in _chunks(len(low)):
+        for part in chunk_slices(len(low), CHUNK):
             faces[..., part] = np.moveaxis(self.task.interpolate(low[part]), 0, -1)
         return faces
 
@@ -113,21 +113,17 @@ class _Change:
 
 def _restore(faces: Array, low: Array, spectrum: Spectrum, gains: Array) -> None:
     """Bring the faces back to agreement with the small ones."""
-    for part in _chunks(len(low)):
+    for part in chunk_slices(len(low), CHUNK):
         misfit = spectrum.misfit(_samples_first(faces[..., part]), low[part])
         faces[..., part] += np.moveaxis(spectrum.to_large(gains * misfit), 0, -1)
 
 
 def _samples_last(batch: Array) -> Array:
     moved = np.empty((*batch.shape[1:], len(batch)), batch.dtype)
-    for part in _chunks(len(batch)):
+    for part in chunk_slices(len(batch), CHUNK):
         moved[..., part] = np.moveaxis(batch[part], 0, -1)
     return moved
 
 
 def _samples_first(faces: Array) -> Array:
     return np.ascontiguousarray(np.moveaxis(faces, -1, 0))
-
-
-def _chunks(count: int) -> list[slice]:
-    return [slice(first, first + CHUNK) for first in range(0, count, CHUNK)]

@@ -15,7 +15,7 @@ from omegaconf.errors import OmegaConfBaseException
 from facesr.errors import InputError, unknown
 from facesr.methods.plugins import include
 from facesr.pipeline.configuration.conditions import Values
-from facesr.pipeline.configuration.experiment import Experiment
+from facesr.pipeline.configuration.experiment import Design, Experiment
 from facesr.pipeline.configuration.own_files import HEADER, copy_for_hydra
 from facesr.settings import as_list
 
@@ -118,3 +118,16 @@ def _refuse_idle_overrides(experiment: Experiment, keys: list[Key]) -> None:
                     f"{'.'.join(key)}: '{key[1]}' is not among this run's {kind}s. "
                     f"Choices: {', '.join(used)}; or add it with {kind}s=..."
                 )
+            if key[0] == kind and len(key) == 3:
+                _refuse_overruled(experiment, designs, *key)
+
+
+def _refuse_overruled(experiment: Experiment, designs: list[Design], *key: str) -> None:
+    kind, name, setting = key
+    asked = getattr(experiment, kind)[name][setting]
+    running = (design for design in designs if name in getattr(design, f"{kind}s"))
+    if all(getattr(design, kind).get(name, {}).get(setting) != asked for design in running):
+        raise InputError(
+            f"{'.'.join(key)}: every item that runs {name} has its own value; "
+            f"set report.<item>.design.{'.'.join(key)}"
+        )

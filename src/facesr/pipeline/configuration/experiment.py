@@ -74,6 +74,12 @@ class Design(Settings):
         return list(dict.fromkeys(values))
 
     @model_validator(mode="after")
+    def _check_scales(self) -> Self:
+        if len({f"{scale:.3g}" for scale in self.scales}) < len(self.scales):
+            raise InputError("scales: two agree to three figures, so tables would merge them")
+        return self
+
+    @model_validator(mode="after")
     def _check_frame(self) -> Self:
         if self.frame == "shape_free" and SPLITS[self.split].side:
             raise InputError(f"split={self.split} keeps each face's pose, so it has no frame")
@@ -91,7 +97,7 @@ class Design(Settings):
         return sorted(distinct, key=lambda condition: self.scales.index(condition.probes.scale))
 
     def variants(
-        self, name: str, training_faces: Callable[[], int], exact: Collection[str] = ()
+        self, name: str, training_faces: Callable[[bool], int], exact: Collection[str] = ()
     ) -> list[Variant]:
         return variants(name, self.method.get(name, {}), training_faces, exact)
 
@@ -100,7 +106,7 @@ class Experiment(Design):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     name: FolderName
-    data: Path
+    data: Path | None
     add: Several[str]
     outputs: dict[str, Path]
     report: dict[ItemName, Item | None]

@@ -1,6 +1,7 @@
 """A method's settings, with their lists multiplied out."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any, NamedTuple
 
 from facesr.errors import InputError, about
@@ -33,7 +34,7 @@ class Variant(NamedTuple):
 
 
 def variants(
-    name: str, settings: Values, training_faces: Callable[[], int], exact: Collection[str]
+    name: str, settings: Values, training_faces: Callable[[bool], int], exact: Collection[str]
 ) -> list[Variant]:
     """Return the method once for each combination of the values that its settings list.
 
@@ -44,7 +45,7 @@ def variants(
     with about(f"method {name}"):
         points = combinations(settings)
         points = [point | _Change(each=point.pop("each", {})).each for point in points]
-    faces = training_faces() if learns else 0
+    faces = cache(training_faces) if learns else None
     found = (_variant(name, point, faces, exact) for point in points)
     return list({repr((each.method, each.extra)): each for each in found}.values())
 
@@ -57,10 +58,13 @@ class _Change(Settings):
     each: Values
 
 
-def _variant(name: str, point: Values, faces: int, exact: Collection[str]) -> Variant:
+def _variant(
+    name: str, point: Values, available: Callable[[bool], int] | None, exact: Collection[str]
+) -> Variant:
     kind, counts = METHODS[name], dict[str, Any]()
     with about(f"method {name}"):
-        more = _More(extra_train=point.pop("extra_train", False) if faces else False)
+        more = _More(extra_train=point.pop("extra_train", False) if available else False)
+        faces = available(more.extra_train) if available else 0
         if more.extra_train and "train_faces" in point:
             raise InputError("extra_train adds to all the training faces; leave out train_faces")
         for key in filter(point.__contains__, ["train_faces", *kind.face_counts] if faces else []):

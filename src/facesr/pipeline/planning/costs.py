@@ -7,8 +7,8 @@ and 10,000 probes. The last line of a job's log has what it really took.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from facesr.arrays import CHUNK, METHOD_CHUNK
 from facesr.methods import METHODS
-from facesr.pipeline.chunks import CHUNK, METHOD_CHUNK
 from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.planning.jobs import Job, Size
 

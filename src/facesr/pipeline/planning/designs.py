@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from facesr.datasets.base import MissingSetError
@@ -25,7 +26,8 @@ class Designs:
     def __init__(self, data: Path, jobs: Jobs) -> None:
         self.scored: dict[str, PlannedRun] = {}  # Each row of the summary, with all its scores.
         self.missing: dict[str, None] = {}  # A message for each licensed set that is not there.
-        self.omitted: dict[str, None] = {}  # The methods whose extra is not installed.
+        self.omitted: dict[str, str] = {}  # How to install each method whose extra is lacking.
+        self.networks: set[str] = set()  # The methods of which some variant trains a network.
         self._data, self._jobs = data, jobs
         self._sources: dict[str, Source] = {}
 
@@ -46,7 +48,7 @@ class Designs:
     def planning(self, design: Design) -> Iterator[RolePlanner]:
         """Yield the design's faces. At a missing set the block ends, and `missing` grows."""
         _check_unselected(design)
-        self.omitted |= dict.fromkeys(lacking(design))
+        self.omitted |= lacking(design)
         tested, training = self.sources(design)
         try:
             yield RolePlanner(design, tested, training, self._jobs)
@@ -59,12 +61,15 @@ class Designs:
         """Return the design's runs, unless they need a missing set."""
         runs = None
         with self.planning(design) as roles:
-            runs = RunPlanner(roles).runs(needs, outputs)
+            planner = RunPlanner(roles)
+            runs = planner.runs(needs, outputs)
+            self.networks |= {each.name for each in planner.variants if each.method.trains_network}
         for run in runs or ():
             if scores := {k: job for k, job in run.files.items() if job.step in SCORING_STEPS}:
                 key = digest([run.label[part] for part in ROW_KEYS])
-                known = self.scored.setdefault(key, PlannedRun(run.label, {}))
-                if any(known.files.setdefault(k, job) is not job for k, job in scores.items()):
+                known = self.scored.setdefault(key, replace(run, files={}))
+                same = [known.files.setdefault(k, job) is job for k, job in scores.items()]
+                if known.faces is not run.faces or not all(same):
                     raise InputError(
                         f"two items run {run.label['method']} under different conditions, which "
                         "the summary could not tell apart; make them separate experiments"
@@ -99,6 +104,6 @@ def lacking(design: Design) -> dict[str, str]:
 def _check_unselected(design: Design) -> None:
     """Refuse mistakes even in the settings of methods and recognisers that are not run."""
     for name in design.method:
-        design.variants(name, lambda: sys.maxsize)
+        design.variants(name, lambda _: sys.maxsize)
     for name, settings in design.recogniser.items():
         RECOGNISERS.create(name, **settings)

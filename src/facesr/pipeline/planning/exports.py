@@ -7,6 +7,7 @@ from pathlib import Path
 from facesr.errors import InputError
 from facesr.pipeline.planning.jobs import Job
 from facesr.pipeline.planning.runs import Outputs, RunPlanner
+from facesr.storage import user_path
 
 
 def export_jobs(planner: RunPlanner) -> dict[str, Job]:
@@ -42,7 +43,7 @@ def find_outputs(planner: RunPlanner, folders: Mapping[str, Path]) -> Outputs:
     keys = {each: (planner.probes(each), each.training) for each in conditions}
     found = {key: dict[str, Path]() for key in keys.values()}
     for name, given in folders.items():
-        if not (folder := given.expanduser()).is_dir():
+        if not (folder := user_path(given)).is_dir():
             raise InputError(f"outputs.{name}: {folder} is not a folder")
         for condition in conditions:
             if (own := folder / condition.folder).is_dir():

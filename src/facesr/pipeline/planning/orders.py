@@ -21,7 +21,6 @@ def orders(jobs: Jobs) -> dict[str, Order]:
         for parent in job.builds_on():
             after[parent] = max(after[parent], chain)
         found[job.name] = Order(
-            job.name,
             job.step,
             inputs={part: _names(parent) for part, parent in job.parents.items()},
             task={key: getattr(job, key) for key in ("version", "modules", "code", "settings")},

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Mapping
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from facesr.pipeline.planning.sources import EmptyRoleError
 from facesr.pipeline.runner import METHODS_VARIABLE
 from facesr.reporting.items import SCORES, Item
 from facesr.reporting.published import read_published
-from facesr.storage import DATA_VARIABLE
+from facesr.storage import DATA_VARIABLE, data_folder, user_path
 
 GROUPS = Item(kind="groups", title="Scores by group")
 
@@ -40,10 +41,10 @@ class Planner:
         self.items = self.experiment.items
         self._own_code = {source: (str(root), top) for source, (root, top) in INCLUDED.items()}
         self.jobs = Jobs(tuple(self._own_code.values()))
-        self._home, self._data = home, self.experiment.data.expanduser().resolve()
+        self._home, self._data = home, user_path(self.experiment.data or data_folder()).resolve()
         self._designs = Designs(self._data, self.jobs)
         folders = [home / "config/published", Path("config/published")]
-        self._published = cache(lambda name: read_published(folders, [name])[0])
+        self._published = cache(partial(read_published, folders))
         self._listings: list[str] = []
         self._notices: list[str] = []
         self._outputs: Outputs = {}
@@ -72,6 +73,7 @@ class Planner:
                 self._notices.append(f"Left out: {error}")
         if runs and not self._designs.missing:
             self._add_overviews(runs)
+        self._notices += _left_out(self._designs.omitted)
 
     def plan(self) -> Plan:
         return Plan(
@@ -118,13 +120,11 @@ class Planner:
             settings: Values = {"item": item.plain()}
             if maker.step == "tabulate":
                 settings["published"] = list(map(self._published, item.published))
-                settings["omitted"] = " ".join(
-                    f"{METHODS[method].title} is left out; to add it, {remedy}."
-                    for method, remedy in lacking(design).items()
-                )
+                settings["omitted"] = " ".join(_left_out(lacking(design)))
             if item.kind == "sweep" and not _sweeps_something(runs):
                 raise InputError("a sweep needs a setting with several values")
-            if item.kind == "spectra" and design.frame == "shape_free":
+            only_texture = item.kind == "spectra" or item.metrics == ["texture_consistency"]
+            if only_texture and design.frame == "shape_free":
                 raise InputError("texture is not scored in the shape-free frame")
             self._runs_of[name] = runs
             self.reports[name] = self._designs.reading(runs, maker.step, settings, maker.module)
@@ -135,11 +135,13 @@ class Planner:
         for name in dict.fromkeys(name for claim in item.claims for name in claim.items):
             if name in self._runs_of:
                 runs = self._runs_of[name]
-                cited += [PlannedRun(run.label | {"item": name}, run.files) for run in runs]
+                cited += [replace(run, label=run.label | {"item": name}) for run in runs]
             elif self._designs.missing:
                 return None
             elif name in self.items or name not in self.experiment.report:
                 raise unknown("earlier item", name, self._runs_of)
+        for claim in item.claims:
+            claim.check_settings([run.label for run in cited if run.label["item"] in claim.items])
         return cited
 
     def _add_overviews(self, main: list[PlannedRun]) -> None:
@@ -147,7 +149,11 @@ class Planner:
         used = ancestors([summary, *(self.reports[name] for name in self.items)])
         reference = Path("results/reference", self.experiment.name)
         committed = (reference if reference.is_dir() else self._home / reference) / "summary.csv"
-        expected = {"reference": str(committed), "omitted": list(self._designs.omitted)}
+        expected = {
+            "reference": str(committed),
+            "omitted": list(self._designs.omitted),
+            "networks": sorted(self._designs.networks),
+        }
         folders = {"results": self.results, "reference": str(reference)}
         for job in (
             summary,
@@ -158,6 +164,12 @@ class Planner:
             self.jobs.add("keep_reference", "reference", folders),
         ):
             self.reports[job.step] = job
+
+
+def _left_out(remedies: dict[str, str]) -> list[str]:
+    return [
+        f"{METHODS[name].title} is left out; to add it, {how}." for name, how in remedies.items()
+    ]
 
 
 def _shows_nothing(item: Item, runs: list[PlannedRun]) -> bool:

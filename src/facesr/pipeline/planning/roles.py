@@ -53,9 +53,11 @@ class RolePlanner:
     def shape(self, source: Source, scale: float) -> Shape:
         return source.shape_in(self._view.but(side=self.split.large_side(scale)))
 
-    def training_count(self) -> int:
-        self._used["train"] = self.training
-        folds = Counter(picture.fold for picture in self.training.pictures("train"))
+    def training_count(self, extra: bool) -> int:
+        """Return the faces of the smallest fold, with those of `extra_train` if asked."""
+        roles = ["train", "extra_train"] if extra else ["train"]
+        self._used |= dict.fromkeys(roles, self.training)
+        folds = Counter(picture.fold for role in roles for picture in self.training.pictures(role))
         return min(folds.values(), default=0) * (1 + self.design.mirror)
 
     def originals(self, capture: Capture | None = None) -> Job:

@@ -35,6 +35,7 @@ class PlannedRun:
 
     label: Values
     files: dict[str, Job]
+    faces: Job  # Those that it is about.
 
 
 class RunPlanner:
@@ -61,8 +62,9 @@ class RunPlanner:
 
     def _runs(self, needs: Collection[str], outputs: Outputs) -> Iterator[PlannedRun]:
         if self._matching.recognisers and _matching_step(needs):  # The ceiling.
-            matches = self._matches(needs, ORIGINAL, self.roles.originals(), None)
-            yield PlannedRun(self._label(ORIGINAL, "Original probes", {}, None), matches)
+            faces = self.roles.originals()
+            matches = self._matches(needs, ORIGINAL, faces, None)
+            yield PlannedRun(self._label(ORIGINAL, "Original probes", {}, None), matches, faces)
         for variant, condition in product(self.variants, self.conditions):
             faces = self.upscale(variant, condition)
             files = self._files(needs, variant.name, faces, condition)
@@ -75,7 +77,7 @@ class RunPlanner:
             )
             label = self._label(variant.name, variant.title, chosen, condition)
             label["values"] |= values
-            yield PlannedRun(label, files)
+            yield PlannedRun(label, files, faces)
         for condition in self.conditions:
             low = self.probes(condition)
             for name, folder in outputs.get((low, condition.training), {}).items():
@@ -83,7 +85,7 @@ class RunPlanner:
                 start = tag("outputs", condition.probes)
                 faces = self.jobs.add("collect", start, settings, {"low": low}, stamp=stamp)
                 files = self._files(needs, "outputs", faces, condition)
-                yield PlannedRun(self._label(name, name, {}, condition), files)
+                yield PlannedRun(self._label(name, name, {}, condition), files, faces)
 
     def probes(self, condition: Condition) -> Job:
         return self.roles.small(self.roles.originals(condition.probes), condition.probes)

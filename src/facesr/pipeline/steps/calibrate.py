@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from facesr.arrays import in_chunks
+from facesr.arrays import METHOD_CHUNK, in_chunks, region_or_all
 from facesr.faces import FaceSet
 from facesr.imaging.colour import luma
 from facesr.methods import METHODS
 from facesr.methods.task import Pairs
-from facesr.pipeline.chunks import METHOD_CHUNK
 from facesr.pipeline.folds import members, models_by_fold
 from facesr.storage import write_columns
 
@@ -25,7 +24,7 @@ def run(
 ) -> None:
     """Calibrate on the validation faces, and score the probes' intervals."""
     probes, large, known, small = map(FaceSet.load, (low, truth, validation, validation_low))
-    inside = np.ones(large.shape, bool) if large.region is None else large.region
+    inside = region_or_all(large.region, large.shape)
     errors = np.empty((len(probes), inside.sum()), np.float32)
     covered, half_widths = np.empty((2, len(probes)))
     for fitted, own in models_by_fold(models, probes.folds):

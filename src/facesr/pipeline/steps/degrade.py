@@ -8,7 +8,6 @@ from facesr.arrays import chunkwise
 from facesr.faces import FaceSet
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.occlusion import Occlusion, occlusion_mask
-from facesr.pipeline.chunks import CHUNK
 
 
 def run(
@@ -26,7 +25,7 @@ def run(
     given.images[:, covered] = 0
     if (small := given.small) is None:
         kind = np.uint8 if shrink.rounded else np.float64
-        small = chunkwise(lambda large: shrink(large).astype(kind), given.images, CHUNK)
+        small = chunkwise(lambda large: shrink(large).astype(kind), given.images)
     replace(
         given.showing(small),
         landmarks=None if given.landmarks is None else shrink.to_small(given.landmarks),

@@ -2,12 +2,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from facesr.arrays import Arrays, chunkwise, to_bytes
+from facesr.arrays import METHOD_CHUNK, Arrays, chunkwise, to_bytes
 from facesr.evaluation import RECOGNISERS
 from facesr.evaluation.recogniser import Examples
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS
-from facesr.pipeline.chunks import CHUNK, METHOD_CHUNK
 from facesr.storage import save_archive
 
 
@@ -30,7 +29,6 @@ def run(
             smooth = chunkwise(
                 lambda faces: to_bytes(task.interpolate(task.degradation(faces))),
                 others.images,
-                CHUNK,
             )
             enlarged = others.showing(smooth).cut_out
         arrays = matcher.fit(Examples(others.cut_out, others.subjects, enlarged))

@@ -10,7 +10,6 @@ from facesr.imaging import shapefree
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.landmarks import anchors
 from facesr.imaging.locating import fit_locator, locate
-from facesr.pipeline.chunks import CHUNK
 from facesr.pipeline.folds import members
 
 LOCATOR_FACES = 2000
@@ -32,7 +31,7 @@ def run(photographs: Path, train: Path, faces: Path, degradation: dict[str, Any]
     for fold in np.unique(given.folds):
         some = members(known, fold, LOCATOR_FACES)
         locator = fit_locator(shrink(known.images[some]), shrink.to_small(known.landmarks[some]))
-        for own in in_chunks(np.flatnonzero(given.folds == fold), CHUNK):
+        for own in in_chunks(np.flatnonzero(given.folds == fold)):
             pictures = shrink(given.images[own])
             found = locate(locator, pictures, clicks[own])
             for number, picture, points in zip(own, pictures, found, strict=True):

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from facesr.arrays import Array, Arrays, in_chunks, to_bytes
+from facesr.arrays import METHOD_CHUNK, Array, Arrays, in_chunks, to_bytes
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.model import Model
-from facesr.pipeline.chunks import METHOD_CHUNK
 from facesr.pipeline.folds import models_by_chunk
 
 

@@ -1,16 +1,13 @@
-"""SSR2's figures on sparse recovery: its example of sinusoids, and the sparsity of face codes."""
-
-from itertools import cycle
+"""SSR2's example of sparse recovery: four sinusoids, from 5% of their samples."""
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from facesr.arrays import Array
 from facesr.reporting.items import Item
-from facesr.reporting.runs import Run, grouped
-from facesr.reporting.style import finish_curves, line_styles, panels
+from facesr.reporting.runs import Run
+from facesr.reporting.style import panels
 from facesr.solvers.recovery import Recovery
-from facesr.storage import load_archive
 
 # The example of section 3.2.
 LENGTH, SAMPLES = 1000, 50
@@ -53,21 +50,3 @@ def _draw_signal(row: Array, name: str, code: Array, atoms: Array) -> None:
     row[0].set(title=name, xlabel="Sample")
     row[1].vlines(np.arange(LENGTH // 2), 0, np.hypot(*code.reshape(2, -1)))
     row[1].set(title="Its spectrum", xlabel="Frequency (Hz)", ylabel="Amplitude")
-
-
-def sparsity(runs: list[Run], item: Item) -> Figure:
-    """Figure 9: each variant's histogram of coefficients, and their share of zeros, by scale."""
-    variants = grouped(runs, lambda run: run.row)
-    codes = {run: load_archive(run.files["codes"])[1]["values"] for run in runs}
-    reach = max(np.percentile(np.abs(values), 95) for values in codes.values())
-    edges, styles = np.linspace(-reach, reach, 62), line_styles(run.column for run in runs)
-    figure, ((*histograms, shares),) = panels(1, len(variants) + 1, width=4)
-    for axis, marker, (name, scales) in zip(histograms, cycle("os^v"), variants.items()):
-        for run in scales:
-            counts = np.histogram(codes[run], edges)[0]
-            axis.stairs(counts / len(codes[run]), edges, **styles[run.column])
-        axis.set(title=name, xlabel="Coefficient", ylabel="Share", yscale="log", ylim=(1e-4, 1))
-        zeros = [100 * np.mean(codes[run] == 0) for run in scales]
-        shares.plot([f"{r.scale:.3g}x" for r in scales], zeros, f"k-{marker}", label=name)
-    shares.set(title="Sparsity", xlabel="Magnification", ylabel="Coefficients that are zero (%)")
-    return finish_curves(figure)
