@@ -82,6 +82,6 @@ def manifest(bench: Bench, training: int, probes: int) -> Path:
 
 
 def imitations(module: str) -> ModuleType:
-    """Return one of the tests' modules that lay ORL faces out as other sets."""
+    """Return one of the tests' modules that make stand-ins, such as ORL laid out as other sets."""
     sys.path.append(str(Path(__file__).parents[1] / "tests"))
     return import_module(module)

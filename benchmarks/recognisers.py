@@ -1,15 +1,17 @@
 """Every recogniser, by the number of 67x67 probes: describing them, and matching their descriptors
-with a gallery of 889. Those that learn do so from 100 faces.
+with a gallery of 889. Those that learn do so from 100 faces. `onnx` is given a network that
+only averages a 112x112 input, so its times are what facesr adds to a real one's.
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.cases import Bench, Case, Row, SkippedError
 from benchmarks.clock import best, duration, ladder, timed
 from benchmarks.fitting import SHRINK
-from benchmarks.inputs import faces
+from benchmarks.inputs import faces, imitations
 from facesr.arrays import to_bytes
 from facesr.errors import InputError
 from facesr.evaluation import RECOGNISERS
@@ -24,11 +26,18 @@ def cases(bench: Bench) -> Iterator[Case]:
     )
 
 
+def settings(bench: Bench, name: str) -> dict[str, Path]:
+    if name != "onnx":
+        return {}
+    save = imitations("onnx_models").flattening_model
+    return {"model": save(bench.folder / "model.onnx", ("n", 3, 112, 112), pooled=8)}
+
+
 def recognise(bench: Bench, name: str, step: str) -> Row:
     try:
-        recogniser = RECOGNISERS.create(name)
+        recogniser = RECOGNISERS.create(name, **settings(bench, name))
         recogniser.check()
-    except InputError as error:
+    except (InputError, ModuleNotFoundError) as error:
         raise SkippedError(error) from None
     size, train = bench.size, faces(bench, "train", bench.size.training[0])
     enlarged = to_bytes(SHRINK.enlarge(SHRINK(train), train.shape[1:]))

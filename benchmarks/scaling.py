@@ -1,6 +1,7 @@
-"""Every method with more probes, and with more training faces, in a 20x20 frame at 4x. Counts past
-the dataset's are made up with mixes of its faces. Times with training faces are the fit plus a
-fixed batch. Growth is the ratio of the last two times, scaled to exactly ten times the count.
+"""Every method with more probes, and with more training faces, in a 20x20 frame at 4x, and the
+papers' main ones at 67x67 too. Counts past the dataset's are made up with mixes of its faces. Times
+with training faces are the fit plus a fixed batch. Growth is the ratio of the last two times,
+scaled to exactly ten times the count.
 """
 
 from collections.abc import Iterator
@@ -9,21 +10,24 @@ from benchmarks.cases import Bench, Case, Row
 from benchmarks.clock import climb, duration, growth
 from benchmarks.fitting import Fitter, upscaling
 from benchmarks.inputs import TINY, faces
+from facesr.arrays import Shape
 from facesr.methods import METHODS
+
+MAIN = ("bicubic", "ne", "eigentransformation", "eigen_patches", "position_patch", "lmcss", "ssr2")
 
 
 def cases(bench: Bench) -> Iterator[Case]:
-    for name in METHODS:
-        yield Case(name, more_probes, name, With="probes")
-    for name in METHODS:
-        if METHODS.create(name).learns:
-            yield Case(name, more_training, name, With="training faces")
+    for names, shape, frame in ((list(METHODS), TINY, ""), (MAIN, None, " at 67x67")):
+        for name in names:
+            yield Case(name, more_probes, name, shape, With=f"probes{frame}")
+        for name in filter(lambda name: METHODS.create(name).learns, names):
+            yield Case(name, more_training, name, shape, With=f"training faces{frame}")
 
 
-def more_probes(bench: Bench, name: str) -> Row:
+def more_probes(bench: Bench, name: str, shape: Shape | None) -> Row:
     size, fitter = bench.size, Fitter(bench, name, cut_samples=True)
-    model, _ = fitter(faces(bench, "train", size.training[1], TINY))
-    seconds_for, times = upscaling(model, faces(bench, "probe", size.probes[-1], TINY)), {}
+    model, _ = fitter(faces(bench, "train", size.training[1], shape))
+    seconds_for, times = upscaling(model, faces(bench, "probe", size.probes[-1], shape)), {}
     for count, seconds in climb(seconds_for, size.probes, 2 * size.patience):
         times[count] = seconds
         shown = dict.fromkeys([1, *list(times)[-2:]])
@@ -33,10 +37,10 @@ def more_probes(bench: Bench, name: str) -> Row:
         yield {"Note": f"skipped: {' and '.join(skipped)}"}
 
 
-def more_training(bench: Bench, name: str) -> Row:
+def more_training(bench: Bench, name: str, shape: Shape | None) -> Row:
     size, fitter = bench.size, Fitter(bench, name, cut_samples=True)
-    train = faces(bench, "train", size.training[-1], TINY)
-    probes = faces(bench, "probe", size.usual_probes, TINY)
+    train = faces(bench, "train", size.training[-1], shape)
+    probes = faces(bench, "probe", size.usual_probes, shape)
     usual = fitter(train[: size.training[1]])
     *_, (batch, _) = climb(upscaling(usual[0], probes), size.probes[:-1], size.patience / 10)
     yield fitter.cells | {"Batch": f"{batch:,}"}

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from onnx_models import flattening_model
 from PIL import Image
 from scipy import signal, spatial
 
@@ -89,28 +90,12 @@ def test_the_resnet_gives_dlibs_own_descriptors(train):
     assert_allclose(network(chips), theirs.compute_face_descriptor(list(chips)), atol=1e-5)
 
 
-def flattening_model(path, shape):
-    """Write an ONNX model whose descriptor is its input."""
-    pytest.importorskip("onnxruntime")
-    from onnx import TensorProto, helper
-
-    ends = [
-        helper.make_tensor_value_info(n, TensorProto.FLOAT, s)
-        for n, s in (("x", shape), ("y", None))
-    ]
-    graph = helper.make_graph(
-        [helper.make_node("Flatten", ["x"], ["y"])], "flat", ends[:1], ends[1:]
-    )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-    path.write_bytes(model.SerializeToString())
-    return path
-
-
 @pytest.mark.parametrize("shape", [("n", 3, 112, 96), (1, 112, 96, 3)])
 def test_an_onnx_model_gets_the_face_where_and_how_it_expects_it(shape, tmp_path):
     faces = np.zeros((3, 67, 67, 3), np.uint8)
     faces[:, 12, 12, 0] = faces[:, 12, 53, 1] = faces[:, 53, 32:34, 2] = 200
     layout = {"eye_gap": 0.5, "eye_height": 0.25, "mouth_height": 0.75}
+    pytest.importorskip("onnxruntime")
     path = flattening_model(tmp_path / "model.onnx", shape)
     recogniser = RECOGNISERS.create(
         "onnx", model=path, mean="1,2,3", divisor=2, channels="bgr", **layout
@@ -123,6 +108,7 @@ def test_an_onnx_model_gets_the_face_where_and_how_it_expects_it(shape, tmp_path
 
 
 def test_an_unusable_onnx_model_is_named(tmp_path):
+    pytest.importorskip("onnxruntime")
     path = flattening_model(tmp_path / "model.onnx", (1, 128))
     with pytest.raises(InputError, match=r"model\.onnx: should have one input"):
         RECOGNISERS.create("onnx", model=path).check()

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from facesr.arrays import Array
+from facesr.arrays import Array, in_chunks
 
 RESAMPLES = 2000
 
@@ -26,5 +26,8 @@ def mean_with_interval(scores: Array, subjects: Array) -> Array:
 @lru_cache(maxsize=4)
 def _draws(people: int) -> Array:
     """Return how often each person is drawn in each resample."""
-    chances = np.full(people, 1 / people)
-    return np.random.default_rng(0).multinomial(people, chances, RESAMPLES).astype(float)
+    chances, random = np.full(people, 1 / people), np.random.default_rng(0)
+    draws = np.empty((RESAMPLES, people))
+    for some in in_chunks(draws, 16):  # All at once would need as much memory again.
+        some[:] = random.multinomial(people, chances, len(some))
+    return draws

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
-from facesr.arrays import Array, Arrays, in_chunks
+from facesr.arrays import Array, Arrays, chunkwise, in_chunks
 from facesr.errors import InputError
 from facesr.evaluation.cosine import cosine_distances, fit_whitening, whiten
 from facesr.evaluation.recogniser import Examples, Recogniser
@@ -24,6 +24,7 @@ NEIGHBOURS = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
 SHARP, ENLARGED = 0, 1
 ROUNDS = 2
 SAMPLES_PER_WORD = 40
+CACHED_FACES = 64  # Few enough for their differences to stay in the processor's cache.
 
 
 class DFD(Recogniser):
@@ -62,9 +63,13 @@ class DFD(Recogniser):
 
     def describe(self, arrays: Arrays, faces: Array, probes: bool) -> Array:
         projections = arrays["projections"][:, ENLARGED if probes else SHARP]
-        regions = zip(self.differences(faces), projections, arrays["codebooks"], strict=True)
-        counts = [_count_words(d @ projection, codebook) for d, projection, codebook in regions]
-        return whiten(arrays, np.sqrt(np.hstack(counts)))
+
+        def described(some: Array) -> Array:
+            regions = zip(self.differences(some), projections, arrays["codebooks"], strict=True)
+            counts = [_count_words(d @ project, codebook) for d, project, codebook in regions]
+            return whiten(arrays, np.sqrt(np.hstack(counts)))
+
+        return chunkwise(described, faces, CACHED_FACES)
 
     def distances(self, probes: Array, gallery: Array) -> Array:
         return cosine_distances(probes, gallery)

@@ -5,7 +5,9 @@ import numpy as np
 from facesr.arrays import Array, Arrays, chunk_slices, chunkwise
 from facesr.errors import InputError
 
-PAIRS = 100_000  # Distances are sorted about this many at a time, within the processor's cache.
+# Distances are sorted a part at a time, within the processor's cache. Every genuine distance is
+# looked up in each part, so their number is bounded.
+PAIRS, MOST_PARTS = 100_000, 24
 
 
 def identification_scores(distances: Array, probes: Array, gallery: Array) -> Arrays:
@@ -17,7 +19,7 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
     """
     order = np.argsort(gallery, kind="stable")
     people, firsts = np.unique(gallery[order], return_index=True)
-    rows, own = PAIRS // len(gallery) + 1, people.searchsorted(probes)
+    own = people.searchsorted(probes)
     if len(people) < len(gallery):
         distances = chunkwise(lambda d: np.minimum.reduceat(d[:, order], firsts, 1), distances)
     else:
@@ -26,7 +28,7 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
     ascending = np.argsort(genuine)
     ordered = genuine[ascending]
     rank, beaten, beating = np.zeros(len(probes), int), *np.zeros((2, len(probes)))
-    for part in chunk_slices(len(probes), rows):
+    for part in _parts(distances):
         some = distances[part]
         if not np.isfinite(some).all():  # No impostor is nearer than NaN, so it would rank first.
             raise InputError("the recogniser gave descriptors that are NaN or infinite")
@@ -42,7 +44,7 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
 
 def roc_curve(distances: Array, probes: Array, gallery: Array) -> Arrays:
     """Return the corners of the curve of verifications against false accepts, over all pairs."""
-    parts = chunk_slices(len(probes), PAIRS // len(gallery) + 1)
+    parts = _parts(distances)
     same = [probes[part, None] == gallery for part in parts]
     pairs = [(distances[part], its) for part, its in zip(parts, same, strict=True)]
     genuine = np.sort(np.concatenate([some[its] for some, its in pairs]))
@@ -51,6 +53,11 @@ def roc_curve(distances: Array, probes: Array, gallery: Array) -> Arrays:
         "false_accepts": np.divide(accepted, distances.size - len(genuine)),
         "verified": genuine.searchsorted(genuine, "right") / len(genuine),
     }
+
+
+def _parts(distances: Array) -> list[slice]:
+    probes, gallery = distances.shape
+    return chunk_slices(probes, max(PAIRS // gallery, probes // MOST_PARTS) + 1)
 
 
 def _counts_below(ordered: Array, others: Array) -> tuple[Array, Array]:
