@@ -34,7 +34,8 @@ def report(bench: Bench, name: str) -> Row:
         experiment = all_reports(bench, probes)
         experiment.ensure()
         os.chdir(experiment.folder)
-        job = Plan.read(Path(".snakemake/facesr.plan.json")).report(name)
+        plan = Plan.read(Path(".snakemake/facesr.plan.json"))
+        job = plan.orders[plan.report(name)]
         if not times:
             _seconds(job)  # Loads libraries and fonts.
         times[probes] = _seconds(job)

@@ -3,6 +3,7 @@ in turn. The lasso, LBP and SSIM take the 67x67 faces of the part `methods`, at 
 """
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from importlib import import_module
@@ -11,10 +12,11 @@ from statistics import median
 
 import facesr
 from benchmarks import beside_spams
-from benchmarks.cases import Bench, Case, Row
+from benchmarks.cases import QUICK, Bench, Case, Cells, Row
 from benchmarks.clock import command, duration, timed
 from benchmarks.experiments import all_reports, count_jobs, rerun
 from benchmarks.tables import target
+from facesr.storage import data_folder
 
 PHOTOGRAPH = Path(__file__).parents[1] / "tests/data/inputs/clean.png"
 POINTS = [(17.3, 22.8), (28.2, 23.4), (22.2, 34)]
@@ -28,6 +30,7 @@ def cases(bench: Bench) -> Iterator[Case]:
     yield Case("help", help_text)
     yield Case("enhance", enhance)
     yield Case("rerun", idle_rerun)
+    yield Case("largest_rerun", largest_rerun)
 
 
 def beside_scikits(bench: Bench, name: str) -> Row:
@@ -71,8 +74,26 @@ def enhance(bench: Bench) -> Row:
 def idle_rerun(bench: Bench) -> Row:
     experiment = all_reports(bench, bench.size.usual_probes)
     jobs = count_jobs(experiment.ensure())
-    ours, theirs = rerun(experiment.folder, experiment.words, jobs)
-    yield target(
+    yield _rerun_target(experiment.folder, experiment.words, jobs)
+
+
+def largest_rerun(bench: Bench) -> Row:
+    """Empty files stand for the results of `lmcss_open`, which a rerun never opens."""
+    shutil.rmtree(folder := bench.folder / "largest_rerun", ignore_errors=True)
+    name = "quickstart" if bench.size == QUICK else "lmcss_open"
+    words = ["facesr", "run", f"experiment={name}", f"data={data_folder().resolve()}", "-c1"]
+    planned = command(folder, *words, "--dry-run").output
+    for outputs in re.findall(r"^    output: (.*)", planned, re.MULTILINE):
+        for path in map(folder.joinpath, outputs.split(", ")):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.mkdir() if path.name == "sweeps" else path.touch()
+    command(folder, *words, "--touch", "--forceall")
+    yield _rerun_target(folder, words, count_jobs(planned))
+
+
+def _rerun_target(folder: Path, words: list[str], jobs: int) -> Cells:
+    ours, theirs = rerun(folder, words, jobs)
+    return target(
         "A rerun with nothing to do: within 2x of Snakemake's time for as many trivial jobs",
         f"{ours / theirs:.2f}x: {duration(ours)} against {duration(theirs)}, for {jobs} jobs",
         ours <= 2 * theirs,

@@ -12,6 +12,6 @@ cores: 1  # For each job.
 
 # As in profiles/default, which this takes the place of.
 scheduler: greedy
-rerun-triggers: [mtime, params, input]
+rerun-triggers: [mtime, input]
 rerun-incomplete: true
 nolock: true

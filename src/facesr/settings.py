@@ -29,10 +29,11 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown(cls, values: Any) -> Any:
+        fields = cls.model_fields
         for key, value in values.items() if isinstance(values, dict) else ():
-            if key not in cls.model_fields:
-                raise unknown("setting", key, cls.model_fields)
-            if isinstance(value, bool) and cls.model_fields[key].annotation in NUMBERS:
+            if key not in fields:
+                raise unknown("setting", key, fields)
+            if isinstance(value, bool) and fields[key].annotation in NUMBERS:
                 raise InputError(f"{key}={value}: should be a number")
         return values
 

@@ -33,7 +33,8 @@ def test_the_measured_rates_name_real_methods_and_recognisers():
 def test_the_longest_fit_goes_first_and_each_job_before_those_that_wait_for_it():
     planned = plan()
     first = max(of_step(planned, "fit"), key=lambda order: order.priority)
-    assert first.name.startswith("kernel_cascade-x2-")
+    settings = first.task["settings"]
+    assert (settings["method"], settings["degradation"]["scale"]) == ("kernel_cascade", 2)
     for order in of_step(planned, "upscale"):
         assert all(planned.orders[job].priority > order.priority for job in order.inputs.values())
 
@@ -55,7 +56,8 @@ def test_a_node_reads_the_plan_that_was_saved(tmp_path):
     planned, file = plan(methods="ne", scales=4), tmp_path / "plan.json"
     file.write_text(planned.as_json())
     assert Plan.read(file).as_json() == planned.as_json()
-    assert Plan.read(file).report("quality").inputs == planned.report("quality").inputs
+    name = planned.report("quality")
+    assert Plan.read(file).orders[name].inputs == planned.orders[name].inputs
 
 
 def test_the_profile_for_slurm_keeps_the_default_ones_safeguards():

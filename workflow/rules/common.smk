@@ -1,17 +1,42 @@
 # How rules look their jobs up in the plan.
 
 
-def order(wildcards, rulename):
+def job_name(wildcards, rulename):
     """Return the job that the wildcards name, or else that of a rule which has none."""
     if "job" in wildcards.keys():
-        return PLAN.orders[wildcards.job]
+        return wildcards.job
     with exit_on_input_error():
         return PLAN.report(wildcards.get("item", rulename))
 
 
+def order(wildcards, rulename):
+    return PLAN.orders[job_name(wildcards, rulename)]
+
+
 def task(rulename=None):
-    """Return a params function. Snakemake does not tell those, or inputs, their rule's name."""
-    return lambda wildcards: order(wildcards, rulename).task
+    """Return a params function. Snakemake does not tell those, or inputs, their rule's name.
+
+    A job's files tell whether it is current. Asking for `input` keeps Snakemake from comparing the
+    task with the last run's as well, for which it would import pandas.
+    """
+    return lambda wildcards, input: order(wildcards, rulename).task
+
+
+def version(rulename=None):
+    """Return an input function for a report, whose own files have fixed names.
+
+    The input is an empty file that is named after the job, so another job is another input. It is
+    lost with Snakemake's records, and is then newer than the report.
+    """
+
+    def named(wildcards):
+        file = Path(".snakemake/facesr", job_name(wildcards, rulename))
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch()
+        return file
+
+    return named
 
 
 def parent(part, rulename=None):

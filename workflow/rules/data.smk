@@ -40,7 +40,7 @@ use rule step as locate with:
 use rule step as list_pictures with:
     """Save the split of the user's own pictures, or the list of those that were rejected."""
     input:
-        RECORDS_BEGAN,
+        version(),
     output:
         listing=f"{RESULTS}/dataset/{{item}}",
     log:

@@ -1,7 +1,7 @@
 use rule step as export with:
     """Write the training pairs and the small probes as PNG files, for another program."""
     input:
-        RECORDS_BEGAN,
+        version("export"),
         files=parent("files", "export"),
     output:
         listing=f"{RESULTS}/export/inputs.csv",
@@ -14,7 +14,7 @@ use rule step as export with:
 use rule step as export_results with:
     """Write each method's upscaled faces as PNG files."""
     input:
-        RECORDS_BEGAN,
+        version("export_results"),
         files=parent("files", "export_results"),
     output:
         listing=f"{RESULTS}/export/results.csv",

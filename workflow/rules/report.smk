@@ -1,7 +1,7 @@
 use rule step as summarise with:
     """Gather every score: per image, as means, and as paired differences."""
     input:
-        RECORDS_BEGAN,
+        version("summarise"),
         files=parent("files", "summarise"),
     output:
         summary=f"{RESULTS}/summary.csv",
@@ -16,7 +16,7 @@ use rule step as summarise with:
 use rule step as tabulate with:
     """Write one table in four formats."""
     input:
-        RECORDS_BEGAN,
+        version(),
         files=parent("files"),
     output:
         markdown=f"{RESULTS}/tables/{{item}}.md",
@@ -30,7 +30,7 @@ use rule step as tabulate with:
 use rule step as plot with:
     """Draw one figure."""
     input:
-        RECORDS_BEGAN,
+        version(),
         files=parent("files"),
     output:
         figure=f"{RESULTS}/figures/{{item}}.png",
@@ -41,7 +41,7 @@ use rule step as plot with:
 use rule step as plot_sweeps with:
     """Draw a curve for each setting that has several values."""
     input:
-        RECORDS_BEGAN,
+        version("plot_sweeps"),
         files=parent("files", "plot_sweeps"),
     output:
         curves=directory(f"{RESULTS}/figures/sweeps"),
@@ -54,7 +54,7 @@ use rule step as plot_sweeps with:
 use rule step as record with:
     """Write the resolved configuration, with versions and data checksums."""
     input:
-        RECORDS_BEGAN,
+        version("record"),
         faces=parent("faces", "record"),
         outputs=parent("outputs", "record"),
     output:
@@ -68,7 +68,7 @@ use rule step as record with:
 use rule step as publish with:
     """Put the tables, the figures and their provenance on one page."""
     input:
-        RECORDS_BEGAN,
+        version("publish"),
         files=[*item_files(PLAN.items, ".html", ".png"), *rules.plot_sweeps.output],
         record=rules.record.output.record,
     output:

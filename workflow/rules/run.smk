@@ -1,5 +1,6 @@
 # The plan, and what happens before and after a run. No rule reads `config`.
 
+import atexit
 import gc
 import os
 import sys
@@ -12,8 +13,9 @@ CACHE = "results/cache"
 SAVED_PLAN = Path(".snakemake/facesr.plan.json")
 
 if workflow.is_main_process:
-    # Planning makes many objects and frees few, so collecting them would only slow it.
+    # Planning, ours and Snakemake's, makes many objects and frees few. Collecting only slows it.
     gc.disable()
+    atexit.register(gc.freeze)
     from facesr.pipeline.cache import Cache
     from facesr.pipeline.planning.planner import Planner
     from facesr.storage import write_text
@@ -21,20 +23,11 @@ if workflow.is_main_process:
     with exit_on_input_error():
         PLAN = Planner(Path(workflow.basedir), config).plan()
     STORE = Cache(Path(CACHE))
-    gc.freeze()
-    gc.enable()
 else:
     PLAN = Plan.read(SAVED_PLAN)
 
 os.environ.update(PLAN.environment)
 RESULTS = PLAN.results
-
-# Reports have fixed names, so only Snakemake's records tell whether they are current. This file is
-# lost with those records, and as a newer input it then makes every report run again.
-RECORDS_BEGAN = Path(".snakemake/facesr.began")
-if not RECORDS_BEGAN.exists():
-    RECORDS_BEGAN.parent.mkdir(exist_ok=True)
-    RECORDS_BEGAN.touch()
 
 
 def cached_jobs():
@@ -42,6 +35,8 @@ def cached_jobs():
 
 
 onstart:
+    gc.freeze()
+    gc.enable()
     # Snakemake's limit on the rate of jobs adds a timer for each that has ended, which wakes the
     # scheduler every second from then on. In a long run that takes a whole core.
     if workflow.local_exec:

@@ -103,8 +103,12 @@ class Dataset(Settings):
 
 
 def checksum(path: Path) -> str:
-    """Return the start of the file's SHA-256: enough to notice a change."""
-    return sha256(read_bytes(path)).hexdigest()[:12]
+    return checksum_of(read_bytes(path))
+
+
+def checksum_of(content: bytes) -> str:
+    """Return the start of its SHA-256: enough to notice a change."""
+    return sha256(content).hexdigest()[:12]
 
 
 def refuse_another_edition(pictures: list[Picture], checksums: list[str | None]) -> None:

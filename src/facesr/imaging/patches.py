@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -33,11 +34,14 @@ class PatchGrid:
     ) -> None:
         """All windows but the first of a row or column are moved back by `offset` small pixels."""
         self.shape, self._offset = shape, offset
-        rows, columns = (
+        self._rows, self._columns = (
             self.spans(degradation, small, large, size, overlap)
             for small, large in zip(degradation.low_shape(shape), shape, strict=True)
         )
-        self.windows = [Window(*zip(*pair, strict=True)) for pair in product(rows, columns)]
+
+    @cached_property
+    def windows(self) -> list[Window]:
+        return [Window(*zip(*pair, strict=True)) for pair in product(self._rows, self._columns)]
 
     def spans(
         self, degradation: Degradation, small: int, large: int, size: int, overlap: int

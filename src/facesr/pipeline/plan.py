@@ -18,7 +18,7 @@ class Order:
 
     step: str
     inputs: dict[str, str | list[str]]  # The names of the jobs whose results it reads.
-    task: dict[str, Any]  # For `run_job`. A report is made again when this changes.
+    task: dict[str, Any]  # For `run_job`.
     minutes: int
     megabytes: int
     priority: int
@@ -36,9 +36,10 @@ class Plan:
     missing: list[str]  # A message for each licensed set that is not there, and stops some reports.
     notices: list[str]  # What is left out, to be said when a run starts.
 
-    def report(self, name: str) -> Order:
+    def report(self, name: str) -> str:
+        """Return the name of its job."""
         if name in self.reports:
-            return self.orders[self.reports[name]]
+            return self.reports[name]
         if not self.missing:
             raise unknown("report item", name, self.items)
         possible = f"the targets {', '.join(self.reports)}" if self.reports else "nothing"

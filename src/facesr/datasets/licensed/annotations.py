@@ -33,7 +33,6 @@ def read_xml(path: Path) -> ElementTree.Element:
 
 def read_matrix(path: Path, name: str, rows: int) -> Array:
     """Return the points, at least `rows` of them, in a MATLAB file's variable."""
-
     content = BytesIO(read_bytes(path))
     try:
         matrix = np.asarray(scipy.io.loadmat(content).get(name, []), dtype=float)

@@ -40,7 +40,6 @@ def find_copies(paths: Sequence[str], findings: Sequence[Finding]) -> dict[int, 
 def _near_copies(
     indices: list[int], findings: Sequence[Finding], same: Callable[[int, int], bool]
 ) -> Iterator[tuple[int, int]]:
-
     if len(indices) < 2:
         return
     thumbnails = np.frombuffer(bytes.fromhex("".join(findings[i].thumbnail for i in indices)), "u1")

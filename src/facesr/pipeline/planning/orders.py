@@ -23,7 +23,7 @@ def orders(jobs: Jobs) -> dict[str, Order]:
         found[job.name] = Order(
             job.step,
             inputs={part: _names(parent) for part, parent in job.parents.items()},
-            task={key: getattr(job, key) for key in ("version", "modules", "code", "settings")},
+            task={key: getattr(job, key) for key in ("modules", "code", "settings")},
             minutes=math.ceil(TIME_MARGIN * seconds / 60) + SPARE_MINUTES,
             megabytes=100 * math.ceil((MEMORY_MARGIN * memory / 1e6 + SPARE_MEGABYTES) / 100),
             priority=math.ceil(chain),

@@ -1,6 +1,7 @@
 """Planning the faces of one design: who is tested and who is learnt from, large and small."""
 
 from collections import Counter
+from functools import cache
 
 from facesr.arrays import Shape
 from facesr.datasets.protocol import check_protocol
@@ -23,6 +24,7 @@ class RolePlanner:
         self.design, self.tested, self.training, self.jobs = design, tested, training, jobs
         self.split = SPLITS[design.split]
         self._view = View(frame=design.frame, side=self.split.side)
+        self._view_but = cache(self._view.but)  # Each run asks for the same few.
         self._used: dict[str, Source] = {}
 
     def check(self) -> None:
@@ -51,22 +53,22 @@ class RolePlanner:
         return large / scale if large and not self.split.small_already else None
 
     def shape(self, source: Source, scale: float) -> Shape:
-        return source.shape_in(self._view.but(side=self.split.large_side(scale)))
+        return source.shape_in(self._view_but(side=self.split.large_side(scale)))
 
     def training_count(self, extra: bool) -> int:
         """Return the faces of the smallest fold, with those of `extra_train` if asked."""
         roles = ["train", "extra_train"] if extra else ["train"]
         self._used |= dict.fromkeys(roles, self.training)
-        folds = Counter(picture.fold for role in roles for picture in self.training.pictures(role))
+        folds = sum(map(self.training.folds, roles), Counter[int]())
         return min(folds.values(), default=0) * (1 + self.design.mirror)
 
     def originals(self, capture: Capture | None = None) -> Job:
         """Return the large probes, in the frame that the landmarks of `capture` give them."""
-        view = self._view.but(rescale=not self.split.small_already)
+        view = self._view_but(rescale=not self.split.small_already)
         return self._faces(self.tested, self.split.probes, view, capture)
 
     def photographs(self) -> Job:
-        return self._faces(self.tested, self.split.probes, self._view.but(side=PHOTOGRAPH_SIDE))
+        return self._faces(self.tested, self.split.probes, self._view_but(side=PHOTOGRAPH_SIDE))
 
     def gallery(self) -> Job:
         return self._faces(self.tested, self.split.gallery, self._view)
@@ -77,7 +79,7 @@ class RolePlanner:
     def train(self, capture: Capture, warped: bool = False, role: str = "train") -> Job:
         """Return the training faces, at the size to which the probes are upscaled."""
         side = WARPED_SIDE if warped else self.split.large_side(capture.scale)
-        view = self._view.but(side=side, mirror=self.design.mirror)
+        view = self._view_but(side=side, mirror=self.design.mirror)
         return self._faces(self.training, role, view, capture)
 
     def validation(self, capture: Capture) -> Job | None:
@@ -85,7 +87,7 @@ class RolePlanner:
         role = "validation_probe"
         if self.split.probes == role or not self.training.pictures(role):
             return None
-        view = self._view.but(side=self.split.large_side(capture.scale))
+        view = self._view_but(side=self.split.large_side(capture.scale))
         return self._faces(self.training, role, view, capture)
 
     def small(self, faces: Job, capture: Capture) -> Job:
@@ -101,7 +103,8 @@ class RolePlanner:
         if capture is None:
             return source.faces(role, view)
         if self.design.landmarks == "original":
-            return source.faces(role, view.but(landmark_error=capture.landmark_error))
+            error = capture.landmark_error
+            return source.faces(role, view.but(landmark_error=error) if error else view)
         if capture.landmark_error or capture.occlusion != "none":
             raise InputError("landmarks=small cannot be combined with landmark_error or occlusion")
         view = view.but(side=PHOTOGRAPH_SIDE)

@@ -1,14 +1,15 @@
 """Planning the jobs that turn a dataset's pictures into registered faces."""
 
 import math
-from functools import cached_property
+from collections import Counter
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from facesr.arrays import Shape
 from facesr.datasets import DATASETS
-from facesr.datasets.base import Picture, checksum, refuse_another_edition
+from facesr.datasets.base import Picture, checksum, checksum_of, refuse_another_edition
 from facesr.datasets.views import View
 from facesr.errors import InputError
 from facesr.imaging import shapefree
@@ -36,11 +37,15 @@ class Source:
         self._pictures: dict[str, list[Picture]] = {}
         self._faces: dict[tuple[str, View], Job] = {}
         self._stamps: dict[str, str] = {}
+        self.folds = cache(self._count_folds)
 
     def pictures(self, role: str) -> list[Picture]:
         if role not in self._pictures:
             self._pictures[role] = self.dataset.pictures(self._data, role)
         return self._pictures[role]
+
+    def _count_folds(self, role: str) -> Counter[int]:
+        return Counter(picture.fold for picture in self.pictures(role))
 
     def missing_sets(self) -> list[str]:
         return self.dataset.missing_sets(self._data)
@@ -83,12 +88,11 @@ class Source:
         return self._faces[role, view]
 
     def _size(self, role: str, view: View) -> Size:
-        pictures = self.pictures(role)
         return Size(
-            faces=len(pictures) * (1 + view.mirror),
+            faces=len(self.pictures(role)) * (1 + view.mirror),
             pixels=math.prod(self.shape_in(view)),
             planes=1 if view.frame == "shape_free" else 3,
-            folds=len({picture.fold for picture in pictures}),
+            folds=len(self.folds(role)),
         )
 
     def _stamp(self, role: str) -> str:
@@ -101,13 +105,19 @@ class Source:
             coming = self.dataset.awaits_download(self._data)
             stamps = [_stamp(picture, coming) for picture in self.pictures(role)]
             refuse_another_edition(self.pictures(role), [stamp[-1] for stamp in stamps])
-            self._stamps[role] = digest(stamps, [version(name) for name in NUMERICAL_LIBRARIES])
+            self._stamps[role] = digest(stamps, _versions())
         return self._stamps[role]
+
+
+@cache
+def _versions() -> list[str]:
+    return [version(name) for name in NUMERICAL_LIBRARIES]
 
 
 def _stamp(picture: Picture, coming: bool) -> list[Any]:
     """Return what tells one state of a picture from another, even before it is downloaded."""
-    points = None if picture.landmarks is None else picture.landmarks.astype(float).tobytes().hex()
+    marks = picture.landmarks
+    points = None if marks is None else checksum_of(marks.astype(float).tobytes())
     content: Any
     if coming:
         content = picture.pinned
