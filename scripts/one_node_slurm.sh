@@ -46,7 +46,7 @@ JobAcctGatherFrequency=2
 JobAcctGatherParams=OverMemoryKill
 SlurmdParameters=config_overrides
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(getconf _NPROCESSORS_ONLN) RealMemory=$(awk '/MemTotal/ {print int($2 / 1024)}' /proc/meminfo)
-PartitionName=all Nodes=localhost Default=YES
+PartitionName=short Nodes=localhost Default=YES
 END
     # Snakemake's plugin hides SLURM_CONF from srun, so each command is given it by a wrapper.
     for command in sacct sbatch scancel scontrol sinfo squeue srun; do

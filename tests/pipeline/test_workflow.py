@@ -61,7 +61,7 @@ def test_a_second_run_does_nothing_and_a_sweep_only_what_is_new(finished):
     assert set(summary(finished).settings) == {"", "k=50", "k=100"}
     assert (figures / "sweeps/orl_lmcss_k.png").is_file()
 
-    shutil.rmtree(finished / ".snakemake")  # Even without Snakemake's records, tables keep up.
+    shutil.rmtree(finished / ".snakemake/metadata")  # Even without these records, tables keep up.
     assert "upscale" not in rules_run(run(finished, *SMALL))
     assert set(summary(finished).settings) == {"", "k=50"}
 
@@ -121,6 +121,6 @@ def test_lfw_runs_from_pictures_that_are_there_already(shared, tmp_path):
 
 
 def test_pairs_after_snakemakes_own_options_are_not_overrides():
-    theirs = ["--default-resources", "slurm_account=lab", "mem_mb=9", "--cores", "2"]
+    theirs = ["--cores", "2", "--default-resources", "slurm_account=lab", "mem_mb=9"]
     command = snakemake_command(["scales=4", *theirs, "dataset=lfw"])
     assert command[5:] == [*theirs, "--config", 'scales="4"', 'dataset="lfw"']

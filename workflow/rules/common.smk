@@ -25,14 +25,13 @@ def task(rulename=None):
 def version(rulename=None):
     """Return an input function for a report, whose own files have fixed names.
 
-    The input is an empty file that is named after the job, so another job is another input. It is
-    lost with Snakemake's records, and is then newer than the report.
+    The input is an empty file that is named after the job. Each run deletes those of other jobs,
+    so that a report which another job made is older than its input.
     """
 
     def named(wildcards):
-        file = Path(".snakemake/facesr", job_name(wildcards, rulename))
-        if not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
+        if not (file := version_file(job_name(wildcards, rulename))).exists():
+            VERSIONS.mkdir(parents=True, exist_ok=True)
             file.touch()
         return file
 

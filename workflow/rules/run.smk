@@ -28,6 +28,11 @@ else:
 
 os.environ.update(PLAN.environment)
 RESULTS = PLAN.results
+VERSIONS = Path(".snakemake/facesr", RESULTS)
+
+
+def version_file(job):
+    return VERSIONS / job.replace("/", "-")
 
 
 def cached_jobs():
@@ -44,6 +49,8 @@ onstart:
     with exit_on_input_error():
         STORE.enter(cached_jobs())
         write_text(SAVED_PLAN, PLAN.as_json())
+    for file in set(VERSIONS.glob("*")) - set(map(version_file, PLAN.reports.values())):
+        file.unlink()
     for notice in PLAN.notices:
         print(notice, file=sys.stderr)
 

@@ -18,7 +18,7 @@ Run the workflow in the current folder, which gets a results/ folder.
   facesr run verify --cores 2                   a named target, and an option of Snakemake's
 
 Each key=value overrides the configuration. All else, and all after --, goes to Snakemake."""
-# The key=value arguments that follow these options of Snakemake's are theirs.
+# After these options of Snakemake's, a key=value is theirs unless the configuration has the key.
 TAKE_PAIRS = {
     *("--resources", "--res", "--default-resources", "--default-res", "--set-threads"),
     *("--groups", "--group-components", "--set-resource-scopes", "--consider-ancient", "--batch"),
@@ -36,7 +36,8 @@ def snakemake_command(arguments: list[str]) -> list[str]:
     passed, overrides, option = [], [], ""
     for argument in arguments[:end]:
         option = argument if argument.startswith("-") else option
-        if option not in TAKE_PAIRS and (override := re.fullmatch(r"(\w[\w.-]*)=(.*)", argument)):
+        override = re.fullmatch(r"(\w[\w.-]*)=(.*)", argument)
+        if override and (option not in TAKE_PAIRS or _configures(override[1])):
             # Quoted, or Snakemake would guess the type and read 007 as 7.
             value = json.dumps(override[2], ensure_ascii=False)
             overrides.append(f"{override[1].replace('.', '__')}={value}")
@@ -45,3 +46,8 @@ def snakemake_command(arguments: list[str]) -> list[str]:
     snakefile = ["--snakefile", str(workflow_folder() / "Snakefile")]
     config = ["--config", *overrides] if overrides else []
     return [sys.executable, "-m", "snakemake", *snakefile, *passed, *arguments[end + 1 :], *config]
+
+
+def _configures(key: str) -> bool:
+    defaults = (workflow_folder() / "config/config.yaml").read_text(encoding="utf-8")
+    return re.split(r"\.|__", key)[0] in re.findall(r"^(?:  - )?(\w+):", defaults, re.MULTILINE)
