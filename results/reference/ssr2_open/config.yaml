@@ -285,7 +285,7 @@ versions: {python: 3.11.7, facesr: 0.1.0, filelock: 4.7.0, hydra-core: 1.3.8, ma
   pooch: 1.9.0, pydantic: 2.14.4, pyyaml: 6.0.5, scikit-image: 0.26.0, scikit-learn: 1.9.1,
   scipy: 1.17.1, snakemake: 9.27.2, tqdm: 4.70.2, spams-bin: 2.6.14, huggingface-hub: 2.9.0,
   safetensors: 0.8.0, torch: 2.13.0+cpu, dlib-bin: 20.0.1.post1, face-recognition-models: 0.3.0,
-  onnxruntime: 1.32.0}
+  onnxruntime: 1.32.0, snakemake-executor-plugin-slurm: 2.8.0}
 data:
   fei_london/probe: {pictures: 80, sha256: 7f49dbb11837f501cbbf858aeaf5b2336fcfa951d54da5991b85b9dd61387b7a}
   fei_london/gallery: {pictures: 80, sha256: 0aa175df7700a5616d071c6802438887ca30b1fed526970effeb1713f845a0ae}
