@@ -101,9 +101,8 @@ def _moments(training: Pairs, grid: PatchGrid) -> Iterator[Moments]:
         high = training[part].high
         high_mean += high.sum(axis=0) / len(training)
         for i, window in enumerate(grid.windows):
-            crosses[i] = crosses[i] + grid.cut(low[part], window.low).T @ grid.cut(
-                high, window.high
-            )
+            small, large = grid.cut(low[part], window.low), grid.cut(high, window.high)
+            crosses[i] = crosses[i] + small.T @ large
     for window, cross in zip(grid.windows, crosses, strict=True):
         means = grid.cut(low_mean, window.low)[0], grid.cut(high_mean, window.high)[0]
         yield Moments(grid.cut(low, window.low), *means, cross)
