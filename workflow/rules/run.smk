@@ -32,7 +32,7 @@ VERSIONS = Path(".snakemake/facesr", RESULTS)
 
 
 def version_file(job):
-    return VERSIONS / job.replace("/", "-")
+    return VERSIONS / "-".join(Path(job).parts)
 
 
 def cached_jobs():
