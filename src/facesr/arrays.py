@@ -1,5 +1,6 @@
 """Array types, and what counts as a batch of faces."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -60,6 +61,11 @@ def region_or_all(region: Array | None, shape: tuple[int, ...]) -> Array:
 def as_rows(images: Array) -> Array:
     """Flatten each image of a batch into one row."""
     return images.reshape(len(images), np.prod(images.shape[1:]))
+
+
+def thinning(count: int, most: int) -> slice:
+    """Return the slice that keeps no more than `most` of `count` items, evenly spaced."""
+    return slice(None, None, math.ceil(count / most))
 
 
 def chunk_slices(count: int, size: int = CHUNK) -> list[slice]:

@@ -44,9 +44,7 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
 
 def roc_curve(distances: Array, probes: Array, gallery: Array) -> Arrays:
     """Return the corners of the curve of verifications against false accepts, over all pairs."""
-    parts = _parts(distances)
-    same = [probes[part, None] == gallery for part in parts]
-    pairs = [(distances[part], its) for part, its in zip(parts, same, strict=True)]
+    pairs = [(distances[part], probes[part, None] == gallery) for part in _parts(distances)]
     genuine = np.sort(np.concatenate([some[its] for some, its in pairs]))
     accepted = sum(np.sort(some[~its]).searchsorted(genuine, "right") for some, its in pairs)
     return {

@@ -22,13 +22,12 @@ class Eigentransformation(Method):
             return as_rows(training[faces].high)
 
         low, pixels = as_rows(task.whole_low_faces(training)), math.prod(task.shape)
-        centred, mean = low - low.mean(axis=0), np.zeros(pixels)
-        cross = np.zeros((low.shape[1], pixels))
+        low_mean, mean = low.mean(axis=0), np.zeros(pixels)
+        centred, cross = low - low_mean, np.zeros((low.shape[1], pixels))
         for part in chunk_slices(len(training), METHOD_CHUNK):
             mean += (rows := high(part)).sum(axis=0) / len(training)
             cross += centred[part].T @ rows
-        moments = Moments(centred, low.mean(axis=0), mean, cross)
-        matrix, offset = pca_transfer(moments, self.variance)
+        matrix, offset = pca_transfer(Moments(centred, low_mean, mean, cross), self.variance)
         if self.project:
             axes = leading_axes(lambda faces: high(faces) - mean, (len(low), pixels), self.variance)
             matrix, offset = matrix @ axes.T @ axes, (offset - mean) @ axes.T @ axes + mean

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facesr.arrays import METHOD_CHUNK, Array, Arrays, Shape, as_faces, in_chunks
+from facesr.arrays import METHOD_CHUNK, Array, Arrays, Shape, as_faces, in_chunks, thinning
 from facesr.errors import InputError, about
 from facesr.imaging.colour import chroma, luma
 from facesr.imaging.degradation import Degradation
@@ -77,10 +77,10 @@ class Model:
     ) -> "Model":
         """Return the model with an uncertainty, learnt on large faces of other people."""
         pairs = _pairs(faces, self.task.degradation, region, "calibration faces", self.task.shape)
-        step = math.ceil(len(pairs) / math.ceil(MOST_PIXELS / math.prod(self.task.shape)))
+        kept = thinning(len(pairs), math.ceil(MOST_PIXELS / math.prod(self.task.shape)))
         if mask is not None and np.shape(mask)[:-2] == (len(pairs),):
-            mask = np.asarray(mask)[::step]
-        pairs = pairs[::step]
+            mask = np.asarray(mask)[kept]
+        pairs = pairs[kept]
         results, seen = np.empty(pairs.high.shape), np.empty(pairs.low.shape)
         for part in self._parts(self._checked(pairs.low), mask):
             results[part.numbers], seen[part.numbers] = self._finished(part), part.seen

@@ -5,7 +5,7 @@ import numpy as np
 import scipy
 from pydantic import Field, model_validator
 
-from facesr.arrays import Array, Arrays
+from facesr.arrays import Array, Arrays, chunk_slices
 from facesr.errors import InputError
 from facesr.methods.base import Method
 from facesr.methods.pyramids import level_masks, observed_level, pyramid_rows
@@ -66,7 +66,7 @@ class SSR2(Method):
     def _dictionary(self, training: Pairs, task: Task) -> Arrays:
         """Return the pyramids' mean and unit-length singular vectors, level by level."""
         masks = level_masks(training.region, task)
-        total = sum(some.high.sum(axis=0) for some in training.chunks())
+        total = sum(training[part].high.sum(axis=0) for part in chunk_slices(len(training)))
         mean = pyramid_rows(np.array([total]) / len(training), masks, task)[0]
         strengths, atoms = streamed_axes(
             lambda faces: pyramid_rows(training[faces].high, masks, task) - mean,

@@ -1,14 +1,13 @@
 """What a method is told: the geometry of its job, and faces to learn from."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from facesr.arrays import Array, Shape, chunk_slices, region_or_all
+from facesr.arrays import Array, Shape, region_or_all, thinning
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
@@ -61,12 +60,9 @@ class Pairs:
     def __getitem__(self, faces: slice | Array) -> "Pairs":
         return Pairs(self.large[faces], self.small[faces], self.region, self.capture)
 
-    def chunks(self) -> Iterator["Pairs"]:
-        return (self[part] for part in chunk_slices(len(self)))
-
     def at_most(self, count: int) -> "Pairs":
         """Return no more than `count` of the faces, evenly spaced."""
-        return self[:: math.ceil(len(self) / count)]
+        return self[thinning(len(self), count)]
 
 
 class Task(Settings):

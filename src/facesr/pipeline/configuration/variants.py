@@ -1,7 +1,6 @@
 """A method's settings, with their lists multiplied out."""
 
 from collections.abc import Callable, Collection
-from functools import cache
 from typing import Any, NamedTuple
 
 from facesr.errors import InputError, about
@@ -45,8 +44,7 @@ def variants(
     with about(f"method {name}"):
         points = combinations(settings)
         points = [point | _Change(each=point.pop("each", {})).each for point in points]
-    faces = cache(training_faces) if learns else None
-    found = (_variant(name, point, faces, exact) for point in points)
+    found = (_variant(name, point, training_faces if learns else None, exact) for point in points)
     return list({repr((each.method, each.extra)): each for each in found}.values())
 
 
