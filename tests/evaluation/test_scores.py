@@ -106,6 +106,13 @@ def test_descriptors_that_are_not_numbers_are_refused():
         identification_scores(np.full((2, 2), np.nan), np.arange(2), np.arange(2))
 
 
+def test_a_stranger_and_any_infinite_distance_are_refused():
+    with pytest.raises(InputError, match="not in the gallery"):
+        identification_scores(np.ones((1, 2)), np.array(["b"]), np.array(["a", "c"]))
+    with pytest.raises(InputError, match="infinite"):
+        identification_scores(np.array([[1, np.inf, 2]]), np.array([0]), np.array([0, 0, 1]))
+
+
 def test_nothing_outside_the_region_is_scored(train):
     region = np.zeros((67, 67), bool)
     region[10:50, 5:40] = True

@@ -17,6 +17,10 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
     with ties counted against the probe. The mean of `auc` is the area under the ROC curve of all
     genuine against all impostor distances.
     """
+    if not np.isfinite(distances).all():  # No impostor is nearer than NaN, so it would rank first.
+        raise InputError("the recogniser gave descriptors that are NaN or infinite")
+    if not np.isin(probes, gallery).all():
+        raise InputError("a probe whose subject is not in the gallery has no rank")
     order = np.argsort(gallery, kind="stable")
     people, firsts = np.unique(gallery[order], return_index=True)
     own = people.searchsorted(probes)
@@ -30,8 +34,6 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
     rank, beaten, beating = np.zeros(len(probes), int), *np.zeros((2, len(probes)))
     for part in _parts(distances):
         some = distances[part]
-        if not np.isfinite(some).all():  # No impostor is nearer than NaN, so it would rank first.
-            raise InputError("the recogniser gave descriptors that are NaN or infinite")
         rank[part] = np.sum(some <= genuine[part, None], axis=1)
         impostor = some[own[part, None] != np.arange(len(people))]
         below_genuine, below_impostor = _counts_below(ordered, impostor)
