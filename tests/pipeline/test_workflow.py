@@ -124,3 +124,10 @@ def test_pairs_after_snakemakes_own_options_are_not_overrides():
     theirs = ["--cores", "2", "--default-resources", "slurm_account=lab", "mem_mb=9"]
     command = snakemake_command(["scales=4", *theirs, "dataset=lfw"])
     assert command[5:] == [*theirs, "--config", 'scales="4"', 'dataset="lfw"']
+
+
+@pytest.mark.parametrize("seed", "123")
+def test_every_report_has_its_inputs_in_whatever_order_snakemake_looks(seed, tmp_path):
+    targets = ["all", "export", "export_results"]
+    output = run(tmp_path, *targets, *SMALL, "--dry-run", PYTHONHASHSEED=seed)
+    assert "rule export_results" in output

@@ -23,19 +23,8 @@ def task(rulename=None):
 
 
 def version(rulename=None):
-    """Return an input function for a report, whose own files have fixed names.
-
-    The input is an empty file that is named after the job. Each run deletes those of other jobs,
-    so that a report which another job made is older than its input.
-    """
-
-    def named(wildcards):
-        if not (file := version_file(job_name(wildcards, rulename))).exists():
-            VERSIONS.mkdir(parents=True, exist_ok=True)
-            file.touch()
-        return file
-
-    return named
+    """Return an input function for the file that is named after a report's job."""
+    return lambda wildcards: version_file(job_name(wildcards, rulename))
 
 
 def parent(part, rulename=None):

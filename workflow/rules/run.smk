@@ -35,6 +35,15 @@ def version_file(job):
     return VERSIONS / "-".join(Path(job).parts)
 
 
+# Reports have fixed names, so each has an empty input that is named after its job. A run deletes
+# those of other jobs, so that a report which another job made is older than its input. All are made
+# here, since Snakemake lists a folder once and would miss one that came later.
+CURRENT = set(map(version_file, PLAN.reports.values()))
+VERSIONS.mkdir(parents=True, exist_ok=True)
+for file in CURRENT - set(VERSIONS.iterdir()):
+    file.touch()
+
+
 def cached_jobs():
     return list(PLAN.orders.keys() - PLAN.reports.values())
 
@@ -49,7 +58,7 @@ onstart:
     with exit_on_input_error():
         STORE.enter(cached_jobs())
         write_text(SAVED_PLAN, PLAN.as_json())
-    for file in set(VERSIONS.glob("*")) - set(map(version_file, PLAN.reports.values())):
+    for file in set(VERSIONS.iterdir()) - CURRENT:
         file.unlink()
     for notice in PLAN.notices:
         print(notice, file=sys.stderr)
