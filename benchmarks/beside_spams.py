@@ -14,9 +14,9 @@ from facesr.arrays import Array
 from facesr.datasets.views import View
 from facesr.imaging import shapefree
 from facesr.methods.lmcss import LMCSS
+from facesr.methods.parts.pyramids import observed_level
+from facesr.methods.parts.standardised import Standardised
 from facesr.methods.positions import Position
-from facesr.methods.pyramids import observed_level
-from facesr.methods.standardised import Standardised
 from facesr.solvers.lasso import lasso
 from facesr.solvers.recovery import Recovery
 

@@ -78,7 +78,7 @@ def all_reports(bench: Bench, probes: int) -> Experiment:
     """Every kind of table and figure, for two fast methods. The largest is run by `snakemake`."""
     photographs = bench.folder / "inputs/photographs/faces.csv"
     if not photographs.exists():
-        trees = imitations("own_trees")
+        trees = imitations("custom_trees")
         trees.own(photographs, trees.build(photographs.parent))
     shape_free = {
         "dataset": {"name": "folder", "path": str(photographs), "min_eye_distance": 10},

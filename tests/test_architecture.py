@@ -14,6 +14,7 @@ LAYERS = [
     {"storage"},
     {"faces", "imaging", "solvers"},
     {"methods", "datasets", "evaluation"},
+    {"plugins"},
     {"reporting", "enhancing"},
     {"pipeline"},
     {"cli", "__init__"},
@@ -59,7 +60,7 @@ def test_planning_loads_no_slow_library_that_it_does_not_need(tmp_path):
 
 def test_what_most_jobs_import_loads_no_slow_library():
     code = (
-        "import sys, facesr.faces, facesr.methods.model, facesr.imaging.shapefree\n"
+        "import sys, facesr.faces, facesr.methods.framework.model, facesr.imaging.shapefree\n"
         "print(sorted({'numba', 'scipy.linalg', 'scipy.ndimage', 'scipy.sparse'} & {*sys.modules}))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"

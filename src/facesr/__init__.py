@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from facesr.errors import InputError
     from facesr.imaging.degradation import Degradation
     from facesr.methods import METHODS
-    from facesr.methods.base import Method
-    from facesr.methods.model import Model, fit, load
-    from facesr.methods.task import Pairs
+    from facesr.methods.framework.base import Method
+    from facesr.methods.framework.model import Model, fit, load
+    from facesr.methods.framework.task import Pairs
 
 __all__ = [
     "METHODS",
@@ -29,8 +29,8 @@ _HOMES = {
     "InputError": "errors",
     "Degradation": "imaging.degradation",
     "METHODS": "methods",
-    "Method": "methods.base",
-    "Pairs": "methods.task",
+    "Method": "methods.framework.base",
+    "Pairs": "methods.framework.task",
     "enhance": "enhancing",
 }
 
@@ -38,7 +38,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'facesr' has no attribute '{name}'")
-    return getattr(import_module(f"facesr.{_HOMES.get(name, 'methods.model')}"), name)
+    return getattr(import_module(f"facesr.{_HOMES.get(name, 'methods.framework.model')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -9,8 +9,8 @@ from facesr.enhancing.tiles import in_tiles
 from facesr.errors import InputError
 from facesr.imaging.degradation import Degradation
 from facesr.methods import METHODS
-from facesr.methods.model import Model
-from facesr.methods.task import Task
+from facesr.methods.framework.model import Model
+from facesr.methods.framework.task import Task
 
 FACE = np.s_[80:156, 56:128]  # From the brows to the chin, in the truth.
 QUICK = {"settings": {"overlap": 0}}

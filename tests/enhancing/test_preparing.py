@@ -9,7 +9,7 @@ from PIL import Image
 from facesr.datasets import DATASETS
 from facesr.enhancing import enhance, preparing, upscaling
 from facesr.errors import InputError
-from facesr.methods.model import Model
+from facesr.methods.framework.model import Model
 
 
 def test_a_few_faces_of_the_users_own_are_enough(manifest, clean, truth, points):

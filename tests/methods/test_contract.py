@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose
 
 import facesr
 from facesr import METHODS, Degradation, InputError, Pairs
-from facesr.methods.task import Task
-from facesr.methods.wild import AlignedDictionary
+from facesr.methods.framework.aligned_dictionary import AlignedDictionary
+from facesr.methods.framework.task import Task
 from facesr.storage import load_archive, save_archive
 
 QUICK = {

@@ -16,7 +16,7 @@ import facesr
 from facesr import Degradation, InputError
 from facesr.methods.deep.crops import Crops
 from facesr.methods.deep.grid import FineGrid
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.task import Pairs, Task
 
 torch = pytest.importorskip("torch")
 safetensors = pytest.importorskip("safetensors.torch")

@@ -7,9 +7,9 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter, map_coordinates
 
 from facesr.imaging.degradation import Degradation
-from facesr.methods.back_projection import back_project
+from facesr.methods.framework.task import Task
 from facesr.methods.interpolation import BSpline, Lanczos
-from facesr.methods.task import Task
+from facesr.methods.parts.back_projection import back_project
 
 shapes = st.tuples(st.integers(1, 60), st.integers(1, 60))
 degradations = st.one_of(

@@ -10,8 +10,8 @@ import facesr
 from facesr import Degradation
 from facesr.imaging import edge_prior
 from facesr.imaging.lattice import Lattice
+from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.kim_kwon import KimKwon
-from facesr.methods.task import Pairs, Task
 
 QUICK = {"basis": 50, "samples": 10_000, "steps": 3}
 PYRAMID = Degradation(4, kernel="pyramid")

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import facesr
 from facesr import Degradation, InputError
 from facesr.imaging.occlusion import inpaint, occlusion_mask
-from facesr.methods import task
+from facesr.methods.framework import task
 
 MOUTH = occlusion_mask("mouth", (67, 67))
 

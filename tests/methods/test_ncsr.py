@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.sliding import SlidingPatches
+from facesr.methods.framework.task import Task
 from facesr.methods.ncsr import NCSR, gradient_descent
-from facesr.methods.task import Task
 
 QUICK = NCSR(rounds=1, adaptive_rounds=1, iterations=4, clusters=4, patch_size=6)
 

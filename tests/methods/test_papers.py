@@ -11,11 +11,11 @@ import facesr
 from facesr import Degradation
 from facesr.datasets.orl import ORL
 from facesr.datasets.views import View
-from facesr.methods.model import Model
+from facesr.methods.framework.aligned_dictionary import AlignedDictionary
+from facesr.methods.framework.model import Model
+from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.ne_hrm import NeighbourEmbeddingHRM
-from facesr.methods.neighbourhoods import measure_neighbourhoods
-from facesr.methods.task import Pairs, Task
-from facesr.methods.wild import AlignedDictionary
+from facesr.methods.parts.neighbourhoods import measure_neighbourhoods
 
 SHRINK = Degradation(4)
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from facesr.imaging.degradation import Degradation
-from facesr.methods import patch_coding
-from facesr.methods.back_projection import back_project
+from facesr.methods.framework.task import Pairs, Task
+from facesr.methods.parts import patch_coding
+from facesr.methods.parts.back_projection import back_project
 from facesr.methods.scsr import ScSR
-from facesr.methods.task import Pairs, Task
 
 QUICK = ScSR(atoms=64, samples=2000, patch_size=3)
 

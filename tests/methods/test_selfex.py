@@ -5,8 +5,8 @@ from skimage import data
 
 from facesr import Degradation
 from facesr.imaging.patch_match import match_patches, paste_patches
+from facesr.methods.framework.task import Task
 from facesr.methods.selfex import SelfEx
-from facesr.methods.task import Task
 
 
 def texture(shape, seed=0):

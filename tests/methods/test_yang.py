@@ -5,7 +5,7 @@ from scipy.optimize import lsq_linear
 
 import facesr
 from facesr import Degradation
-from facesr.methods.task import Task
+from facesr.methods.framework.task import Task
 from facesr.methods.yang import Yang
 
 QUICK = {"parts": 30, "rounds": 10, "atoms": 64, "samples": 2000}

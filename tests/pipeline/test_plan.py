@@ -16,9 +16,9 @@ from facesr import InputError
 from facesr.cli.run import workflow_folder
 from facesr.datasets.lfw import LFW
 from facesr.datasets.orl import ORL
-from facesr.methods.base import EXTRAS
-from facesr.methods.plugins import INCLUDED
+from facesr.methods.framework.base import EXTRAS
 from facesr.pipeline.planning.planner import Planner
+from facesr.plugins import INCLUDED
 
 BOXED = {"degradation": {"kernel": "box"}, "recognisers": ["cosine"]}
 CLAIM = {"text": "", "items": "quality", "metric": "psnr", "below": {"method": "ne"}}

@@ -77,11 +77,11 @@ def _listing(source: str) -> Listing:
         lfw = DATASETS.create("lfw")
         lfw.obtain(data)
         return Listing("lfw", lfw, lfw.pictures(data, "train"), {})
-    from facesr.datasets.own.dataset import OwnDataset
+    from facesr.datasets.custom.dataset import CustomDataset
 
     if not (path := user_path(source)).exists():
         raise InputError(f"the training faces should be orl, lfw, a folder or a manifest: {source}")
-    own = OwnDataset(path=path)
+    own = CustomDataset(path=path)
     return Listing(str(path.absolute()), own, own.usable(data), own.unusable(data))
 
 

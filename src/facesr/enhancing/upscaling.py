@@ -22,10 +22,10 @@ from facesr.imaging.occlusion import inpaint
 from facesr.imaging.reading import Quantisation
 from facesr.imaging.registration import EYE_DISTANCE
 from facesr.methods import METHODS
-from facesr.methods.base import Method
-from facesr.methods.model import Model, fit
-from facesr.methods.plugins import include
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.model import Model, fit
+from facesr.methods.framework.task import Pairs, Task
+from facesr.plugins import include
 
 # Of a face with more pixels between the eyes, training faces know no more than its kind of texture.
 LARGEST_ALIGNED = 32

@@ -1,7 +1,7 @@
 """The super-resolution methods and the conventions that they may follow, by name."""
 
-from facesr.methods.base import Method
-from facesr.methods.task import Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Task
 from facesr.settings import Catalogue
 
 METHODS = Catalogue[Method](
@@ -22,8 +22,8 @@ METHODS = Catalogue[Method](
     tlcr_rl="tlcr.TLcRRL",
     scsr="scsr.ScSR",
     ncsr="ncsr.NCSR",
-    kernel_cascade="own.kernel_cascade.KernelCascade",
-    position_net="own.position_net.PositionNet",
+    kernel_cascade="ours.kernel_cascade.KernelCascade",
+    position_net="ours.position_net.PositionNet",
     bspline="interpolation.BSpline",
     lanczos="interpolation.Lanczos",
     yang="yang.Yang",
@@ -36,7 +36,7 @@ METHODS = Catalogue[Method](
 CONVENTIONS = Catalogue[Task](
     "conventions",
     __name__,
-    corrected="task.Task",
-    released="released.ReleasedTask",
-    jiang="released.JiangTask",
+    corrected="framework.task.Task",
+    released="framework.conventions.ReleasedTask",
+    jiang="framework.conventions.JiangTask",
 )

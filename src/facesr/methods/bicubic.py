@@ -1,6 +1,6 @@
 from facesr.arrays import Array, Arrays
-from facesr.methods.base import Method
-from facesr.methods.task import Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Task
 
 
 class Bicubic(Method):

@@ -4,8 +4,8 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import METHOD_CHUNK, Array, Arrays, as_rows, chunk_slices
-from facesr.methods.base import Method
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Pairs, Task
 from facesr.solvers.pca import Moments, leading_axes, pca_transfer
 
 

@@ -2,8 +2,8 @@
 
 from facesr.arrays import Array, Arrays
 from facesr.imaging.resize import lanczos_matrix, spline_matrix
-from facesr.methods.base import Method
-from facesr.methods.task import Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Task
 
 
 class BSpline(Method):

@@ -9,8 +9,8 @@ from facesr.arrays import Array, Arrays, as_rows
 from facesr.imaging.edge_prior import choose_at_edges
 from facesr.imaging.lattice import INPUT, OUTPUT, Lattice
 from facesr.imaging.resize import spline_matrix
-from facesr.methods.base import Method
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Pairs, Task
 from facesr.solvers import kernel_ridge
 from facesr.solvers.kernel_ridge import Examples
 from facesr.solvers.ridge import ridge_map

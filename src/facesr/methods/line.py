@@ -2,8 +2,8 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays, in_chunks
+from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.positions import PatchMethod
-from facesr.methods.task import Pairs, Task
 from facesr.solvers.neighbours import embedding_weights, smallest, squared_distances
 from facesr.solvers.ridge import combine
 

@@ -2,8 +2,8 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import FLAT, Array, lengths, unit_length
+from facesr.methods.parts.standardised import RIDGE, Standardised
 from facesr.methods.positions import Position, PositionMethod
-from facesr.methods.standardised import RIDGE, Standardised
 from facesr.solvers.barrier import barrier_codes
 from facesr.solvers.lasso import lasso
 from facesr.solvers.neighbours import smallest

@@ -7,8 +7,8 @@ from pydantic import Field
 from facesr.arrays import Array, Arrays
 from facesr.imaging.resize import imresize_matrix, shrunk_length
 from facesr.imaging.sliding import SlidingPatches
-from facesr.methods.base import Method
-from facesr.methods.task import Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Task
 from facesr.solvers.ridge import combine
 from facesr.solvers.shrinkage import shrink
 

@@ -1,8 +1,8 @@
 from pydantic import Field
 
 from facesr.arrays import Array
+from facesr.methods.parts.standardised import Standardised
 from facesr.methods.positions import Position, PositionMethod
-from facesr.methods.standardised import Standardised
 from facesr.solvers.neighbours import embedding_weights, smallest, squared_distances
 from facesr.solvers.ridge import combine
 

@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 from facesr.arrays import Array, Arrays, chunk_slices, chunkwise
 from facesr.errors import InputError
 from facesr.imaging.patches import PatchGrid, Window
-from facesr.methods.base import Method
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Pairs, Task
 from facesr.solvers.pca import Moments
 
 PAIRS = 2**20  # Of a probe and an atom, at one time.

@@ -1,9 +1,9 @@
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays
-from facesr.methods.back_projection import back_project
-from facesr.methods.patch_coding import PatchCoding
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.task import Pairs, Task
+from facesr.methods.parts.back_projection import back_project
+from facesr.methods.parts.patch_coding import PatchCoding
 
 
 class ScSR(PatchCoding):

@@ -7,9 +7,9 @@ from pydantic import Field
 from facesr.arrays import Array, Arrays, Shape
 from facesr.imaging.patch_match import match_patches, paste_patches
 from facesr.imaging.resize import imresize
-from facesr.methods.back_projection import BackProjection, back_project
-from facesr.methods.base import Method
-from facesr.methods.task import Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Task
+from facesr.methods.parts.back_projection import BackProjection, back_project
 
 # A patch looks for its match this many octaves down the pyramid.
 OCTAVES = 3

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from facesr.arrays import Array, Arrays, chunk_slices
 from facesr.errors import InputError
-from facesr.methods.base import Method
-from facesr.methods.pyramids import level_masks, observed_level, pyramid_rows
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Pairs, Task
+from facesr.methods.parts.pyramids import level_masks, observed_level, pyramid_rows
 from facesr.solvers.pca import streamed_axes
 from facesr.solvers.recovery import Recovery, Solver
 

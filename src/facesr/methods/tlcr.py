@@ -7,8 +7,8 @@ from facesr.arrays import Array, Arrays, in_chunks
 from facesr.errors import InputError
 from facesr.imaging.patches import Box
 from facesr.kernels import kernel
+from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.positions import PatchMethod
-from facesr.methods.task import Pairs, Task
 from facesr.solvers.neighbours import embedding_weights, smallest, squared_distances
 from facesr.solvers.ridge import combine
 

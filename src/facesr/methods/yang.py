@@ -6,9 +6,9 @@ from pydantic import Field
 
 from facesr.arrays import Array, Arrays, as_rows
 from facesr.imaging.resize import resample
-from facesr.methods.back_projection import back_project
-from facesr.methods.patch_coding import PatchCoding
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.task import Pairs, Task
+from facesr.methods.parts.back_projection import back_project
+from facesr.methods.parts.patch_coding import PatchCoding
 from facesr.solvers.nmf import non_negative_codes, non_negative_parts
 
 # One face in this many is kept out of a first factorisation, to teach the patch coding.

@@ -8,7 +8,7 @@ import numpy as np
 
 from facesr.arrays import METHOD_CHUNK, Array, in_chunks
 from facesr.faces import FaceSet
-from facesr.methods.model import Model, load
+from facesr.methods.framework.model import Model, load
 
 
 def model_file(models: Path, fold: int) -> Path:

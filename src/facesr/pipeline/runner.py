@@ -58,7 +58,7 @@ def _prepare_code(task: Mapping[str, Any]) -> None:
     if code_digest(tuple(task["modules"]), tuple(map(tuple, own.values()))) != task["code"]:
         raise InputError("this job's code was edited after the run began; start the run again")
     for source in own:
-        import_module("facesr.methods.plugins").include(source)
+        import_module("facesr.plugins").include(source)
 
 
 def _usage(seconds: float, allowed: Mapping[str, Any]) -> str:

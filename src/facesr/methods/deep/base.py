@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import Array, Arrays
-from facesr.methods.base import Method
 from facesr.methods.deep.crops import Crops
 from facesr.methods.deep.grid import FineGrid
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.base import Method
+from facesr.methods.framework.task import Pairs, Task
 
 if TYPE_CHECKING:
     from facesr.methods.deep.networks import Upscaler

@@ -7,7 +7,7 @@ import numpy as np
 from facesr.arrays import Array
 from facesr.imaging.resize import resample
 from facesr.methods.deep.grid import MID_GREY, FineGrid
-from facesr.methods.task import Pairs
+from facesr.methods.framework.task import Pairs
 
 
 class Crop(NamedTuple):

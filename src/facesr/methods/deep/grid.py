@@ -6,7 +6,7 @@ import numpy as np
 
 from facesr.arrays import Array
 from facesr.imaging.resize import Edge, cubic_matrix, resample
-from facesr.methods.task import Task
+from facesr.methods.framework.task import Task
 
 # Networks see grey levels as numbers from -1 to 1.
 MID_GREY = 127.5

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from facesr.arrays import Arrays
 from facesr.methods.deep.base import Batch, DeepMethod, Rate, Side, Steps
-from facesr.methods.task import Pairs, Task
+from facesr.methods.framework.task import Pairs, Task
 
 if TYPE_CHECKING:
     from facesr.methods.deep.networks import Upscaler

@@ -13,10 +13,10 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from facesr.errors import InputError, unknown
-from facesr.methods.plugins import include
 from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.configuration.experiment import Design, Experiment
 from facesr.pipeline.configuration.own_files import HEADER, copy_for_hydra
+from facesr.plugins import include
 from facesr.settings import as_list
 
 GROUPS = ("experiment", "dataset")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from facesr.errors import InputError, about
 from facesr.methods import METHODS
-from facesr.methods.base import Method
+from facesr.methods.framework.base import Method
 from facesr.pipeline.configuration.conditions import Values, combinations
 from facesr.settings import Settings
 

@@ -10,7 +10,6 @@ from typing import Any
 from facesr.errors import InputError, about, unknown
 from facesr.evaluation import RECOGNISERS
 from facesr.methods import METHODS
-from facesr.methods.plugins import INCLUDED
 from facesr.pipeline.configuration.compose import compose, overridden
 from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.fingerprint import digest
@@ -24,6 +23,7 @@ from facesr.pipeline.planning.roles import RolePlanner
 from facesr.pipeline.planning.runs import Outputs, PlannedRun, RunPlanner
 from facesr.pipeline.planning.sources import EmptyRoleError
 from facesr.pipeline.runner import METHODS_VARIABLE
+from facesr.plugins import INCLUDED
 from facesr.reporting.items import SCORES, Item
 from facesr.reporting.published import read_published
 from facesr.storage import DATA_VARIABLE, data_folder, user_path

@@ -4,9 +4,9 @@ from typing import Any
 import numpy as np
 
 from facesr.faces import FaceSet
+from facesr.methods.framework.task import Pairs
 from facesr.methods.ne_hrm import NeighbourEmbeddingHRM
-from facesr.methods.neighbourhoods import measure_neighbourhoods
-from facesr.methods.task import Pairs
+from facesr.methods.parts.neighbourhoods import measure_neighbourhoods
 from facesr.pipeline.folds import models_by_chunk
 from facesr.storage import write_columns
 

@@ -8,7 +8,7 @@ from facesr.arrays import METHOD_CHUNK, in_chunks, region_or_all
 from facesr.faces import FaceSet
 from facesr.imaging.colour import luma
 from facesr.methods import METHODS
-from facesr.methods.task import Pairs
+from facesr.methods.framework.task import Pairs
 from facesr.pipeline.folds import members, models_by_fold
 from facesr.storage import write_columns
 

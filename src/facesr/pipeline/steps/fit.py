@@ -6,8 +6,8 @@ import numpy as np
 from facesr.arrays import Array
 from facesr.faces import FaceSet
 from facesr.imaging.degradation import Degradation
-from facesr.methods.model import fit
-from facesr.methods.task import Pairs
+from facesr.methods.framework.model import fit
+from facesr.methods.framework.task import Pairs
 from facesr.pipeline.folds import members, model_file
 
 

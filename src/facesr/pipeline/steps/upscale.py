@@ -8,7 +8,7 @@ import numpy as np
 from facesr.arrays import METHOD_CHUNK, Array, Arrays, in_chunks, to_bytes
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS, METHODS
-from facesr.methods.model import Model
+from facesr.methods.framework.model import Model
 from facesr.pipeline.folds import models_by_chunk
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from facesr.arrays import to_bytes
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS, METHODS
-from facesr.methods.model import Model
-from facesr.methods.wild import AlignedDictionary
+from facesr.methods.framework.aligned_dictionary import AlignedDictionary
+from facesr.methods.framework.model import Model
 from facesr.pipeline.folds import members
 
 

@@ -1,0 +1,114 @@
+"""Sorting a dataset's pictures into the accepted, the rejected and the faulty."""
+
+from collections import Counter
+from pathlib import Path
+
+from facesr.arrays import Shape
+from facesr.datasets.custom.entry import Entry
+from facesr.datasets.custom.folder import read_folder
+from facesr.datasets.custom.inspection import Finding
+from facesr.datasets.custom.manifest import read_manifest
+from facesr.datasets.custom.split import faults_of_roles
+from facesr.datasets.custom.survey import Survey
+from facesr.errors import InputError
+
+GLANCE = 200  # Pictures to open before bad rows are reported, so that nobody waits long for that.
+
+
+class Roster:
+    """A picture that is no use is rejected, and the rest go on. A fault is the user's to mend."""
+
+    def __init__(self, source: Path, data: Path, aligned: bool, min_eye_distance: float) -> None:
+        self.source = source
+        self.rejected: dict[Entry, str] = {}
+        self.leaks: list[str] = []  # Faults that matter only if the pictures are split.
+        entries, bad_rows = _read(source, data)
+        self.leaks += faults_of_roles(entries)
+        survey = Survey(source, data, aligned)
+        try:
+            found = survey.look_at(entries, GLANCE if bad_rows else None)
+        except InputError as error:
+            self.refuse(bad_rows and [*bad_rows, *self.leaks, str(error)])
+            raise
+        self.shape = _commonest_shape(source, found) if aligned else None
+        for entry, finding in found.items():
+            if reason := self._objection(entry, finding, min_eye_distance):
+                self.rejected[entry] = reason
+        # Of several copies, the one to keep has a subject and a role, and the most pixels.
+        sound = sorted(
+            (entry for entry in found if entry not in self.rejected),
+            key=lambda e: (not e.subject, not e.role, -found[e].shape[0], e.path),
+        )
+        for copy, original in survey.copies(sound).items():
+            self.rejected[copy] = f"a copy of {original.path}"
+            if conflict := _conflict(copy, original):
+                self.leaks.append(f"{original} and {copy} are the same picture, {conflict}")
+        self.refuse(bad_rows and bad_rows + self.leaks)
+        self.accepted = [
+            entry if aligned else entry.settled(entry.role, found[entry].landmarks)
+            for entry in sorted(sound, key=lambda entry: entry.path)
+            if entry not in self.rejected
+        ]
+        if not self.accepted:
+            raise InputError(f"{source}: no picture can be used{self.summary()}")
+
+    def refuse(self, faults: list[str]) -> None:
+        if faults:
+            count = f"{len(faults)} faults" if faults[1:] else "a fault"
+            raise InputError("\n  ".join([f"{self.source} has {count}:", *faults]))
+
+    def summary(self) -> str:
+        """Return the first few rejections, to end a message with."""
+        lines = [f"\n  {entry}: {reason}" for entry, reason in [*self.rejected.items()][:10]]
+        return f". Rejected: {len(self.rejected)}, among them{''.join(lines)}" if lines else ""
+
+    def _objection(self, entry: Entry, finding: Finding, min_eye_distance: float) -> str:
+        if finding.problem:
+            return finding.problem
+        if printable(entry.path) != entry.path:
+            return "its name is not Unicode text; rename it"
+        if self.shape:
+            same = finding.shape == self.shape
+            return "" if same else f"is {_size(finding.shape)}, not {_size(self.shape)} as most are"
+        if finding.eye_distance < min_eye_distance and entry.role != "small_probe":
+            return (
+                f"too small: {finding.eye_distance:.1f} pixels between the eyes, "
+                f"and min_eye_distance is {min_eye_distance:g}"
+            )
+        return ""
+
+
+def printable(path: str) -> str:
+    return path.encode(errors="backslashreplace").decode()
+
+
+def _read(source: Path, data: Path) -> tuple[list[Entry], list[str]]:
+    if not source.exists():
+        raise InputError(f"{source}: no such folder or manifest")
+    entries, faults = (read_folder(source, data), []) if source.is_dir() else read_manifest(source)
+    if not (entries or faults):
+        raise InputError(f"{source}: holds no pictures")
+    return sorted(entries, key=lambda entry: (entry.line, entry.path)), faults
+
+
+def _conflict(copy: Entry, original: Entry) -> str:
+    if copy.subject and copy.subject != original.subject:
+        return f"of both {original.subject} and {copy.subject}"
+    # Within one role a copy is only dropped; across two, the user must say which was meant.
+    if copy.role and original.role and copy.role != original.role:
+        return f"in both {original.role} and {copy.role}"
+    return ""
+
+
+def _commonest_shape(source: Path, found: dict[Entry, Finding]) -> Shape | None:
+    counts = Counter(finding.shape for finding in found.values() if not finding.problem)
+    for shape, count in counts.most_common(1):
+        if count > counts.total() / 2:
+            return shape
+        sizes = ", ".join(f"{n} are {_size(each)}" for each, n in counts.most_common(5))
+        raise InputError(f"{source}: aligned pictures must have one size, but {sizes}")
+    return None
+
+
+def _size(shape: Shape) -> str:
+    return f"{shape[1]} x {shape[0]}"

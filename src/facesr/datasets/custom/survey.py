@@ -1,0 +1,124 @@
+"""What was found in each of a dataset's files, kept so that each is opened only once."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+
+from facesr.datasets.custom.copies import find_copies
+from facesr.datasets.custom.entry import Entry
+from facesr.datasets.custom.inspection import Finding, inspect
+from facesr.errors import InputError
+from facesr.imaging.detector import dlib_weights
+from facesr.storage import load_archive, save_archive
+
+FORMAT = 1  # Raise it after any change to what `inspect` or `find_copies` returns.
+SAVE_EVERY = 60  # Seconds, so that a survey that is killed loses little.
+
+
+class Survey:
+    def __init__(self, source: Path, data: Path, aligned: bool) -> None:
+        self._aligned = aligned
+        self._file = data / "surveys" / f"{_digest(repr((str(source), aligned)))}.npz"
+        self._findings: dict[str, Finding] = {}  # By the `_state` of the file.
+        self._states: dict[Entry, str] = {}
+        self._compared, self._copies = "", dict[int, int]()
+        with suppress(InputError, KeyError, TypeError, ValueError):  # Then it is made anew.
+            self._load()
+
+    def look_at(self, entries: Sequence[Entry], most: int | None = None) -> dict[Entry, Finding]:
+        """Return what each picture holds, but open no more than `most` that are new."""
+        self._states = {entry: _state(entry) for entry in entries}
+        new = [entry for entry, state in self._states.items() if state not in self._findings]
+        failures = self._inspect(new[:most]) if new else {}
+        known = ((entry, self._findings.get(state)) for entry, state in self._states.items())
+        return {entry: finding for entry, finding in known if finding} | failures
+
+    def copies(self, entries: Sequence[Entry]) -> dict[Entry, Entry]:
+        """Return each copy among sound pictures, with the earlier one that it repeats."""
+        states = [self._states[entry] for entry in entries]
+        if self._compared != (compared := _digest("\n".join(states))):
+            findings = [self._findings[state] for state in states]
+            self._copies = find_copies([entry.path for entry in entries], findings)
+            self._compared = compared
+            self._save()
+        return {entries[copy]: entries[original] for copy, original in self._copies.items()}
+
+    def _inspect(self, entries: list[Entry]) -> dict[Entry, Finding]:
+        """Record the findings, and return those that are not the file's fault and may pass."""
+        from tqdm import tqdm
+
+        if not self._aligned:
+            _require_detector([entry for entry in entries if entry.landmarks is None])
+        failures, saved = {}, time.monotonic()
+        try:
+            for entry in tqdm(entries, "Surveying", unit=" pictures", delay=1, mininterval=1):
+                try:
+                    content = Path(entry.path).read_bytes()
+                except OSError as error:
+                    failures[entry] = Finding(f"cannot be read ({error.strerror})")
+                    continue
+                self._findings[self._states[entry]] = inspect(entry, content, self._aligned)
+                if time.monotonic() > saved + SAVE_EVERY:
+                    self._save()
+                    saved = time.monotonic()
+        finally:
+            if len(failures) < len(entries):
+                self._save()
+        return failures
+
+    def _load(self) -> None:
+        header, arrays = load_archive(self._file)
+        if header["format"] == FORMAT:
+            points, start = arrays["points"], 0
+            for state, problem, shape, pixels, thumbnail, eyes, count in header["files"]:
+                landmarks = points[start : (start := start + count)] if count else None
+                finding = Finding(problem, tuple(shape), pixels, thumbnail, eyes, landmarks)
+                self._findings[state] = finding
+            self._compared, self._copies = header["compared"], dict(header["copies"])
+
+    def _save(self) -> None:
+        files, points = [], [np.empty((0, 2))]
+        for state in self._states.values():
+            if found := self._findings.get(state):
+                points.append(points[0] if found.landmarks is None else found.landmarks)
+                facts = (found.shape, found.pixels, found.thumbnail, found.eye_distance)
+                files.append((state, found.problem, *facts, len(points[-1])))
+        header = {"files": files, "compared": self._compared, "copies": [*self._copies.items()]}
+        try:
+            save_archive(self._file, {"format": FORMAT} | header, {"points": np.vstack(points)})
+        except OSError as error:
+            raise InputError(
+                f"{self._file}: {error.strerror}; name a folder that can be written to, "
+                "in FACESR_CACHE for enhance or in `data` for an experiment"
+            ) from None
+
+
+def _state(entry: Entry) -> str:
+    """Return a digest of all that a finding depends on."""
+    size = changed = None
+    with suppress(OSError):
+        status = os.stat(entry.path)  # noqa: PTH116 (Twice as fast as making a `Path`.)
+        size, changed = status.st_size, status.st_mtime_ns
+    points = b"" if entry.landmarks is None else entry.landmarks.tobytes()
+    return sha256(f"{entry.path!r} {size} {changed}".encode() + points).hexdigest()[:24]
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:24]
+
+
+def _require_detector(bare: list[Entry]) -> None:
+    try:
+        if bare:
+            dlib_weights("shape_predictor_68_face_landmarks.dat")
+    except InputError as error:
+        raise InputError(
+            f"{len(bare)} of the pictures, such as {bare[0]}, have no landmarks. To find them, "
+            f"{error}. Or give them in a manifest's columns; or, for an experiment on pictures "
+            "that are aligned and of one size already, set dataset.aligned=true"
+        ) from None

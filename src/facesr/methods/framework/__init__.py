@@ -1,0 +1,1 @@
+"""What every method stands on: its contract, its task, and the fitted model around it."""
