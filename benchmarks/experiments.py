@@ -65,7 +65,7 @@ class Experiment:
 
 def all_methods(bench: Bench) -> Experiment:
     """Every method that is installed, on so few faces that the jobs' own cost shows."""
-    names = [name for name in METHODS if not METHODS.create(name).lacking]
+    names = [name for name in METHODS if not METHODS[name].missing_extra()]
     settings = _on(manifest(bench, bench.size.training[0], bench.size.probes[1])) | {
         "methods": names,
         "method": {name: cut(name, samples=True) for name in names},

@@ -27,7 +27,7 @@ class Fitter:
     """Making one warms the method up, so that no time includes importing or compiling."""
 
     def __init__(self, bench: Bench, name: str, cut_samples: bool) -> None:
-        if remedy := METHODS.create(name).lacking:
+        if remedy := METHODS[name].missing_extra():
             raise SkippedError(remedy)
         self.name, self.settings = name, cut(name, cut_samples or bench.size == QUICK)
         few = faces(bench, "train", bench.size.training[0], TINY)

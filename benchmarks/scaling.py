@@ -20,7 +20,7 @@ def cases(bench: Bench) -> Iterator[Case]:
     for names, shape, frame in ((list(METHODS), TINY, ""), (MAIN, None, " at 67x67")):
         for name in names:
             yield Case(name, more_probes, name, shape, With=f"probes{frame}")
-        for name in filter(lambda name: METHODS.create(name).learns, names):
+        for name in filter(lambda name: METHODS[name].learns(), names):
             yield Case(name, more_training, name, shape, With=f"training faces{frame}")
 
 

@@ -19,6 +19,8 @@ FLAT = 1e-9
 CHUNK = 256
 # Methods and recognisers prepare their dictionary or gallery at each call, so they get more.
 METHOD_CHUNK = 1024
+# Values on a scale that ends at 1 stay below this, even with noise or ringing.
+UNIT_LIMIT = 2
 
 
 def as_faces(faces: ArrayLike, what: str) -> Array:
@@ -40,7 +42,20 @@ def as_faces(faces: ArrayLike, what: str) -> Array:
     # Noise and unclipped filters overshoot a little; other scales overshoot a lot.
     if darkest < -128 or brightest > 384:
         raise InputError(f"the {what} run from {darkest:g} to {brightest:g}; scale them to 0-255")
+    # An 8-bit face that is as dark as this has whole levels.
+    if is_unit_range(darkest, brightest) and any(map(_has_fractions, in_chunks(batch))):
+        start = -1 if darkest < -0.5 else 0
+        raise InputError(f"the {what} run from {start} to 1, or about that; scale them to 0-255")
     return batch
+
+
+def is_unit_range(darkest: float, brightest: float) -> bool:
+    """Whether values stay within 0 to 1 or -1 to 1, as other libraries' do, or overshoot those."""
+    return darkest > -UNIT_LIMIT and brightest < UNIT_LIMIT
+
+
+def _has_fractions(values: Array) -> bool:
+    return bool(np.abs(values - np.round(values)).max() > 0.5 / 255)
 
 
 def to_levels(values: Array) -> Array:

@@ -28,7 +28,7 @@ QUICK = {
     "position_net": {"steps": 60, "blocks": 1, "width": 16, "cascade": 0},
 }
 # SRCNN and SRGAN, which needs a VGG, are put to the same tests in test_deep.py.
-NAMES = [n for n in METHODS if n not in ("srcnn", "srgan") and not METHODS.create(n).lacking]
+NAMES = [n for n in METHODS if n not in ("srcnn", "srgan") and not METHODS[n].missing_extra()]
 # 278 faces cannot span a whole new one, so the global methods stay below interpolation.
 LEAST_GAINS = {"ssr2": -3, "eigentransformation": -3, "bspline": 0.1, "lanczos": 0.1}
 SHRINK = Degradation(scale=4)

@@ -228,7 +228,7 @@ def test_the_features_are_those_of_vgg_16_or_19(blocks, layer, length, tmp_path)
 
 def test_a_name_is_asked_of_the_hub(vgg, fit, train, monkeypatch):
     hub = {("some/vgg", "model.safetensors"): vgg}
-    monkeypatch.setattr(content, "hf_hub_download", lambda *file: hub[file])
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *file: hub[file])
     assert same_weights(fit("srgan", train[:9], content="some/vgg"), fit("srgan", train[:9]))
 
 
@@ -250,7 +250,7 @@ def test_unusable_content_is_refused_before_training(
     def refuse(*file):
         raise OSError("403 Forbidden")
 
-    monkeypatch.setattr(content, "hf_hub_download", refuse)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     monkeypatch.setattr(training, "train", lambda *_, **__: pytest.fail("it began to train"))
     monkeypatch.chdir(tmp_path)
     torch.save({}, "pickle.pth")

@@ -23,7 +23,6 @@ from facesr.enhancing.sources import Source, array_of, path_of
 from facesr.enhancing.upscaling import SmallFace, Upscaler
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
-from facesr.imaging.degradation import Degradation
 from facesr.imaging.detector import detect_faces
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import Photo, decode_image, read_photo
@@ -171,7 +170,7 @@ def _photo(picture: Any) -> Photo:
     pixels = array_of(picture, "picture")
     if pixels.ndim < 2 or pixels.shape[2:] not in ((), (3,)):
         raise InputError(f"the picture should have shape (H, W) or (H, W, 3), not {pixels.shape}")
-    Degradation(2).check_levels(as_faces(pixels[None], "picture's pixels"))
+    as_faces(pixels[None], "picture's pixels")
     return Photo(pixels if pixels.dtype == np.uint8 else to_bytes(pixels))
 
 

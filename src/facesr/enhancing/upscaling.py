@@ -68,7 +68,7 @@ class Upscaler:
         with about(f"method {self.name}"):
             self.method.check_installed()
         self.training: TrainingFaces | None = None
-        if self.method.learns:
+        if self.method.learns():
             self.training = training_faces(options.faces)
         self._tile_models: dict[Any, Fitted] = {}
 

@@ -57,7 +57,6 @@ class Degradation(Settings):
         faces = as_faces(faces, "faces to shrink")
         if faces.shape[2:] == (3,):
             raise InputError(f"{faces.shape} looks like one RGB face; a single face is face[None]")
-        self.check_levels(faces)
         return chunkwise(self._capture, faces)
 
     def _capture(self, faces: Array) -> Array:
@@ -76,11 +75,6 @@ class Degradation(Settings):
             random = np.random.default_rng([self.seed, crc32(to_bytes(large).tobytes())])
             face += random.normal(0, self.noise, face.shape)
         return to_levels(small) if self.rounded else small.clip(0, 255)
-
-    def check_levels(self, faces: Array) -> None:
-        """Refuse the scale of 0 to 1 that other libraries use, on which a grey level is all."""
-        if self.rounded and faces.max(initial=0) <= 1 and (faces % 1).any():
-            raise InputError("the faces run from 0 to 1; scale them to 0-255")
 
     def shrink(self, faces: Array) -> Array:
         """Blur and shrink, with no noise or compression, and no checks on what users pass."""

@@ -4,12 +4,12 @@ import numpy as np
 from pydantic import Field
 
 from facesr.arrays import METHOD_CHUNK, Array, Arrays, as_rows, chunk_slices
-from facesr.methods.framework.base import Method
+from facesr.methods.framework.safeguards import SafeguardedMethod
 from facesr.methods.framework.task import Pairs, Task
 from facesr.solvers.pca import Moments, leading_axes, pca_transfer
 
 
-class Eigentransformation(Method):
+class Eigentransformation(SafeguardedMethod):
     """Wang and Tang (2005): mix the large faces as the small ones mix to give the input."""
 
     title = "Eigentransformation"

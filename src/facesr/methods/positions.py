@@ -11,14 +11,14 @@ from pydantic import Field, model_validator
 from facesr.arrays import Array, Arrays, chunk_slices, chunkwise
 from facesr.errors import InputError
 from facesr.imaging.patches import PatchGrid, Window
-from facesr.methods.framework.base import Method
+from facesr.methods.framework.safeguards import SafeguardedMethod
 from facesr.methods.framework.task import Pairs, Task
 from facesr.solvers.pca import Moments
 
 PAIRS = 2**20  # Of a probe and an atom, at one time.
 
 
-class PatchMethod(Method):
+class PatchMethod(SafeguardedMethod):
     patch_size: int = Field(5, ge=2, le=64, description="side of a patch in the small face")
     overlap: int = Field(2, ge=0, description="overlap of patches in the small face")
 

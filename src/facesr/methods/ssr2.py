@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from facesr.arrays import Array, Arrays, chunk_slices
 from facesr.errors import InputError
-from facesr.methods.framework.base import Method
+from facesr.methods.framework.safeguards import SafeguardedMethod
 from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.parts.pyramids import level_masks, observed_level, pyramid_rows
 from facesr.solvers.pca import streamed_axes
@@ -21,7 +21,7 @@ L1_PENALTIES, PATIENCE = 2.0 ** np.arange(16, -13, -1), 2
 SPARSE_USES = 2
 
 
-class SSR2(Method):
+class SSR2(SafeguardedMethod):
     """Sparse signal recovery for super-resolution (Abiantun, Juefei-Xu, Prabhu and Savvides).
 
     One SVD dictionary spans whole Gaussian pyramids. A small face is a pyramid with all but one

@@ -1,19 +1,13 @@
 """The first layers of a pretrained VGG, in whose features SRGAN compares faces."""
 
-from pathlib import Path
-
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
 from facesr.errors import InputError, about, unknown
-from facesr.storage import user_path
+from facesr.methods.deep.pretrained import ALTERNATIVE, locate
 
 IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-ALTERNATIVE = (
-    "Set content to another VGG, such as timm/vgg16.tv_in1k, or to a .safetensors file of one"
-)
 
 
 class AsImageNet(nn.Module):
@@ -28,23 +22,12 @@ def content_features(source: str, layer: int) -> nn.Module:
     """Return VGG up to the activation of `layer`: 54 is the fifth block's fourth convolution."""
     with about(f"content={source}"):
         try:
-            with safe_open(_locate(source), "pt") as file:
+            with safe_open(locate(source), "pt") as file:
                 names = [name for name in file.keys() if name.startswith("features.")]  # noqa: SIM118
                 weights = {name: file.get_tensor(name) for name in names}
         except (OSError, SafetensorError) as error:
             raise InputError(f"cannot be read ({error}). {ALTERNATIVE}") from error
         return nn.Sequential(AsImageNet(), *_layers(weights, layer)).requires_grad_(False)
-
-
-def _locate(source: str) -> Path:
-    path = user_path(source)
-    if path.suffix.lower() == ".safetensors" or path.is_file():
-        return path
-    try:
-        return Path(hf_hub_download(source, "model.safetensors"))
-    except Exception as error:  # The hub's errors and its HTTP client's share no other base.
-        cause = str(error.__cause__ or error).strip().partition("\n")[0]
-        raise InputError(f"cannot be had from Hugging Face ({cause}). {ALTERNATIVE}") from error
 
 
 def _layers(weights: dict[str, Tensor], last: int) -> list[nn.Module]:

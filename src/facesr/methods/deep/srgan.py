@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from facesr.arrays import Arrays
+from facesr.errors import about
 from facesr.methods.deep.base import Batch, DeepMethod, Rate, Side, Steps
+from facesr.methods.deep.pretrained import is_local, locate
 from facesr.methods.framework.task import Pairs, Task
 
 if TYPE_CHECKING:
@@ -44,6 +46,15 @@ class SRGAN(DeepMethod):
         from facesr.methods.deep.networks import SRResNet
 
         return SRResNet(math.ceil(scale), self.blocks, self.width)
+
+    @property
+    def downloads(self) -> bool:
+        return self.adversarial_steps > 0 and not is_local(self.content)
+
+    def download(self) -> None:
+        if self.downloads:
+            with about(f"content={self.content}"):
+                locate(self.content)
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
         from facesr.methods.deep.adversarial import Contest

@@ -13,7 +13,12 @@ EXTRAS = {"deep": ("torch", "huggingface_hub", "safetensors")}
 
 
 class Method(Settings):
-    """A method's settings, as fields, and its two steps. It holds no state and sees only luma."""
+    """A way to upscale faces: its settings, as fields, and its two steps.
+
+    `fit` turns training faces into named arrays, which are the whole model, and `upscale` uses
+    them to turn (n, h, w) small faces into (n, H, W) large ones. A method holds no state, and sees
+    only luma from 0 to 255. Checks, colour, clipping and saving are done for it by `Model`.
+    """
 
     title: ClassVar[str]
     # Settings that `fit` does not read, so that a sweep over them shares one model.
@@ -26,7 +31,7 @@ class Method(Settings):
     generic: ClassVar[bool] = False
     # Settings that a table always shows, such as a training budget.
     stated: ClassVar[tuple[str, ...]] = ()
-    # The optional extra that it needs.
+    # What it needs that may not be installed: one of facesr's extras, or the name of a module.
     extra: ClassVar[str | None] = None
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
@@ -41,31 +46,54 @@ class Method(Settings):
         """The same where the (h, w) `hidden` pixels were not seen, and hold a smooth guess."""
         return self.upscale(arrays, low, task)
 
-    @property
-    def lacking(self) -> str | None:
-        """What the user must do before this method can run, if anything."""
-        if self.extra is None or all(map(find_spec, EXTRAS[self.extra])):
+    @classmethod
+    def learns(cls) -> bool:
+        """Whether it needs training faces."""
+        return cls.fit is not Method.fit
+
+    @classmethod
+    def missing_extra(cls) -> str | None:
+        """Return how to install what this method needs, or None if it can run."""
+        if cls.extra is None or all(map(_is_installed, EXTRAS.get(cls.extra, [cls.extra]))):
             return None
-        return how_to_install(self.extra)
+        if cls.extra in EXTRAS:
+            return how_to_install(cls.extra)
+        return f"install the package that provides the module '{cls.extra}'"
 
-    def check_installed(self) -> None:
-        if self.lacking:
-            raise InputError(f"this needs an optional extra: {self.lacking}")
-
-    @property
-    def learns(self) -> bool:
-        return type(self).fit is not Method.fit
+    @classmethod
+    def check_installed(cls) -> None:
+        if remedy := cls.missing_extra():
+            raise InputError(f"this needs an optional extra: {remedy}")
 
     @property
     def trains_network(self) -> bool:
         """Whether rounding errors grow in its fit, so that another machine learns other weights."""
         return self.extra == "deep"
 
+    @property
+    def downloads(self) -> bool:
+        """Whether `download` has anything to fetch, under these settings."""
+        return type(self).download is not Method.download
+
+    def download(self) -> None:
+        """Fetch what `fit` needs into a local cache, for machines that have no network."""
+
     def check_task(self, task: Task) -> None:
         """Refuse a task that these settings cannot do."""
 
-    def check(self, training_faces: int) -> None:
-        """Refuse a request for more faces than there are."""
+    def check_training(self, training_faces: int, task: Task) -> None:
+        """Refuse a number of training faces that is too small for these settings."""
         for name in self.model_fields_set.intersection(self.face_counts):
             if (asked := getattr(self, name)) > training_faces:
                 raise InputError(f"{name}={asked}: there are only {training_faces} training faces")
+
+    def safeguard_note(self, training_faces: int, task: Task) -> str:
+        """Return a phrase for what is done beyond the published method, or "" if nothing is."""
+        return ""
+
+
+def _is_installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except (ImportError, ValueError):  # Its parent is missing, or it is no module's name.
+        return False

@@ -20,6 +20,7 @@ class ReleasedTask(Task):
 
     conventions = "released"
     stops_early = True
+    as_published = True
 
     @model_validator(mode="after")
     def _check_kernel(self) -> Self:
@@ -82,6 +83,7 @@ class JiangTask(Task):
     """The conventions of Jiang's FEI benchmark, which overlook its blur's shift of half a pixel."""
 
     conventions = "jiang"
+    as_published = True
 
     def interpolate(self, values: Array) -> Array:
         return imresize(values, self.shape, edge="clamp")

@@ -92,7 +92,6 @@ class Model:
             raise InputError(
                 f"this model takes faces of shape {self.task.low_shape}, not {low.shape[1:3]}"
             )
-        self.task.degradation.check_levels(low)
         return low
 
     def _parts(self, low: Array, mask: ArrayLike | None) -> Iterator[_Part]:
@@ -179,7 +178,7 @@ def fit(
         held_out = _pairs(validation, degradation, training.region, "validation faces", task.shape)
     with about(f"method {name}"):
         method.check_installed()
-        method.check(len(training))
+        method.check_training(len(training), task)
         method.check_task(task)
         return Model(name, method, task, _storable(method.fit(training, held_out, task)))
 

@@ -71,6 +71,8 @@ class Task(Settings):
     conventions: ClassVar[str] = "corrected"
     # Whether LM-CSS ranks atoms by the barrier method's unconverged code, not by the lasso's.
     stops_early: ClassVar[bool] = False
+    # Whether it reproduces a published table, so that methods run without their safeguards.
+    as_published: ClassVar[bool] = False
 
     degradation: Degradation
     shape: Shape

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from facesr.errors import InputError, about
+from facesr.errors import InputError, about, unknown
 from facesr.methods import METHODS
 from facesr.methods.framework.base import Method
 from facesr.pipeline.configuration.conditions import Values, combinations
@@ -40,7 +40,9 @@ def variants(
     A setting that counts training faces may be `all`. One above their number becomes `all`,
     so that an experiment suits any dataset, unless it is `exact`: then it is refused.
     """
-    learns = METHODS.create(name).learns
+    if name not in METHODS:
+        raise unknown("method", name, METHODS)
+    learns = METHODS[name].learns()
     with about(f"method {name}"):
         points = combinations(settings)
         points = [point | _Change(each=point.pop("each", {})).each for point in points]

@@ -94,7 +94,9 @@ class Designs:
 
 def lacking(design: Design) -> dict[str, str]:
     """Return the methods that cannot run until an extra is installed, and how to install it."""
-    remedies = {name: how for name in design.methods if (how := METHODS.create(name).lacking)}
+    remedies = {
+        name: how for name in design.methods if (how := METHODS.create(name).missing_extra())
+    }
     if len(remedies) == len(design.methods):
         with about(f"method {design.methods[0]}"):
             METHODS.create(design.methods[0]).check_installed()

@@ -92,10 +92,10 @@ class RunPlanner:
 
     def _variants(self) -> Iterator[Variant]:
         for name in self.design.methods:
-            if METHODS.create(name).lacking:
+            if METHODS.create(name).missing_extra():
                 continue
             for variant in self.design.variants(name, self.roles.training_count):
-                if self.roles.split.side and variant.method.learns and not variant.method.generic:
+                if self.roles.split.side and variant.method.learns() and not variant.method.generic:
                     yield from (variant.with_dictionary(kind) for kind in self.design.dictionary)
                 else:
                     yield variant
@@ -167,7 +167,7 @@ class RunPlanner:
             "conventions": conventions,
         }
         add = partial(self.jobs.add, uses=uses, stamp=file_states(method))
-        if not method.learns:
+        if not method.learns():
             return add("upscale", label, settings, {"low": low})
         fewer = {"train_faces": variant.train_faces}
         if variant.extra.get("dictionary") == "aligned":
