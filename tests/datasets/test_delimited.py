@@ -34,8 +34,9 @@ def test_what_excel_saves_gives_the_same_rows(start, separator, encoding, tmp_pa
     ("content", "message"),
     [
         ("path,subject\nZoë,1".encode("cp1252"), "not UTF-8 text; save it as"),
-        ("path,subject\na,1".encode("utf-16-le"), "not UTF-8"),
-        ("path,subject\na,1".encode("utf-32"), "not UTF-8"),
+        ("path,subject\na,1".encode("utf-16-le"), "no header with the columns path"),
+        ("path,subject\na,1".encode("utf-16")[:-1], "not UTF-8"),
+        ("path,subject\na,1".encode("utf-32"), "no header with the columns path"),
         (b'path,subject\na,1\nb,"2\nc,3\n', "line 3: a quotation mark is left open"),
         (b"path,subject,role,Role\na,1", "two columns are called role"),
         (b"path,subject\na,Smith, J\nb,1,,\nc,Roe, K", "line 2, 4: more cells"),

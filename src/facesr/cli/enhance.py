@@ -1,8 +1,6 @@
 """The options of `facesr enhance`."""
 
 import argparse
-import atexit
-import gc
 import sys
 from pathlib import Path
 
@@ -57,11 +55,6 @@ def run(asked: argparse.Namespace) -> None:
     eyes, mouths = asked.eyes or [], asked.mouth or []
     if len(eyes) != len(mouths):
         raise InputError("give --eyes and --mouth together, once for each face")
-
-    # Libraries make so many objects as they load that searching them for cycles, again and again
-    # and once more at exit, would be a fifth of the time for one face.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
 
     from facesr.enhancing.batch import enhance_files
     from facesr.enhancing.options import Options

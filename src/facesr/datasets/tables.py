@@ -3,42 +3,48 @@
 import csv
 import math
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from io import StringIO
 from itertools import islice, pairwise
 from pathlib import Path
+
+import webencodings
 
 from facesr.errors import InputError
 from facesr.imaging.reading import read_bytes
 
 DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+HEADER_WITHIN = 50  # Lines. Those above the header are taken for a title.
+
+# Each row by its line number, and each of its cells, still text, by its `column_name`.
+Table = dict[int, dict[str, str]]
 
 
 def read_text(path: Path) -> str:
     """Return a file's text: UTF-8, or UTF-16 where a byte-order mark says so."""
-    content = read_bytes(path)
-    encoding = "utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        if "\0" not in (text := content.decode(encoding)):
-            return text
+        return webencodings.decode(read_bytes(path), "utf-8", errors="strict")[0]
     except UnicodeDecodeError:
-        pass
-    raise InputError(f"{path}: not UTF-8 text; save it as that, or from Excel as 'CSV UTF-8'")
+        raise InputError(
+            f"{path}: not UTF-8 text; save it as that, or from Excel as 'CSV UTF-8'"
+        ) from None
 
 
-def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:
-    """Return the rows under the header that has `columns`, by line number. Cells stay text.
+def read_table(path: Path, columns: Sequence[str]) -> Table:
+    """Return the rows under the header that has `columns`."""
+    if (table := find_table(path, read_text(path), set(columns).issubset)) is None:
+        raise InputError(f"{path}: no header with the columns {', '.join(columns)}")
+    return table
 
-    Columns are matched, and returned, by their `column_name`.
-    """
-    text = read_text(path)
+
+def find_table(path: Path, text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+    """Return the rows under the first line whose `column_name`s pass `is_header`, if any does."""
     declared = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)  # Excel's own convention.
     for separator in declared[1] if declared else ",;\t|":
         lines = _lines(path, text + "\n\n", separator)
-        for _, cells in islice(lines, 50):
+        for _, cells in islice(lines, HEADER_WITHIN):
             header = [column_name(cell) for cell in cells]
-            if any(header) and set(columns) <= set(header):
+            if any(header) and is_header(header):
                 rows = dict(lines)
                 _refuse_ambiguity(path, header, rows)
                 return {
@@ -46,7 +52,7 @@ def read_table(path: Path, columns: Sequence[str]) -> dict[int, dict[str, str]]:
                     for line, row in rows.items()
                     if any(row) and row != cells
                 }
-    raise InputError(f"{path}: no header with the columns {', '.join(columns)}")
+    return None
 
 
 def column_name(cell: str) -> str:
