@@ -12,6 +12,7 @@ LAYERS = [
     {"errors"},
     {"arrays", "kernels", "settings"},
     {"storage"},
+    {"provenance"},
     {"faces", "imaging", "solvers"},
     {"methods", "datasets", "evaluation"},
     {"plugins"},
