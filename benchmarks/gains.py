@@ -24,9 +24,9 @@ from facesr.datasets import DATASETS
 from facesr.datasets.base import Picture
 from facesr.enhancing.enhancement import Enhancer
 from facesr.enhancing.options import Options
-from facesr.enhancing.points import Points
 from facesr.imaging.colour import luma
 from facesr.imaging.landmarks import anchors
+from facesr.imaging.points import Points
 from facesr.storage import data_folder
 
 LFW = DATASETS.create("lfw")

@@ -131,7 +131,7 @@ def test_every_fault_is_listed_at_once(root, rows, data):
     [
         (["path", "subject", "roles"], "call the column roles 'role'"),
         (["path", "subject", "mouth_x"], "some columns of landmarks, but not left_eye_x"),
-        (["file", "subject", "role"], "no header with the columns path, subject"),
+        (["name", "subject", "role"], "no header with the columns path, subject"),
     ],
 )
 def test_a_column_that_would_be_overlooked_is_refused(header, message, root, data):

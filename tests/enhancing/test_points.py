@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from facesr.enhancing.point_files import PointFile
-from facesr.enhancing.points import Points
 from facesr.errors import InputError
 from facesr.imaging.landmarks import anchors, mirrored
+from facesr.imaging.points import Points
 
 THREE = [[17.25, 22.75], [28.5, 23], [22, 34.5]]
 FIVE = [*THREE[:2], [22.5, 29], [18, 34], [26, 35]]

@@ -59,7 +59,7 @@ def run(asked: argparse.Namespace) -> None:
     from facesr.enhancing.batch import enhance_files
     from facesr.enhancing.options import Options
     from facesr.enhancing.outputs import Writer
-    from facesr.enhancing.points import Points
+    from facesr.imaging.points import Points
 
     typed = [Points.of([*pair, mouth]) for pair, mouth in zip(eyes, mouths, strict=True)]
     points = "click" if asked.click else "detect" if asked.detect else typed or asked.points

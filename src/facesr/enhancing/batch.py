@@ -18,11 +18,11 @@ from facesr.enhancing.inputs import list_inputs
 from facesr.enhancing.options import Options
 from facesr.enhancing.outputs import FORMATS, Writer, result_names
 from facesr.enhancing.point_files import Neighbours, PointFile
-from facesr.enhancing.points import Points
 from facesr.enhancing.record import NOTICE
 from facesr.errors import InputError, about
 from facesr.imaging.detector import dlib_weights
 from facesr.imaging.names import SUFFIXES
+from facesr.imaging.points import Points
 from facesr.imaging.reading import count_pixels, read_image
 from facesr.storage import user_path
 

@@ -17,7 +17,6 @@ from facesr.enhancing.masks import grown, read_mask, without_hidden
 from facesr.enhancing.options import Options
 from facesr.enhancing.outline import Outline
 from facesr.enhancing.point_files import PointFile
-from facesr.enhancing.points import Points
 from facesr.enhancing.record import describe, describe_face
 from facesr.enhancing.sources import Source, array_of, path_of
 from facesr.enhancing.upscaling import SmallFace, Upscaler
@@ -25,6 +24,7 @@ from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.detector import detect_faces
 from facesr.imaging.patches import Box
+from facesr.imaging.points import Points
 from facesr.imaging.reading import Photo, decode_image, read_photo
 from facesr.storage import PathLike
 

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from facesr.arrays import Array, Shape
-from facesr.enhancing.points import Points
 from facesr.imaging.patches import Box
+from facesr.imaging.points import Points
 
 # In eye distances: how far the oval's centre lies below the eyes, and its half width and height.
 DROP, RADII = 0.45, np.array([0.95, 1.2])

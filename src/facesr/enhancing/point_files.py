@@ -4,33 +4,36 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
-from facesr.enhancing.point_formats import Entry, read_entries
-from facesr.enhancing.points import Points
+from facesr.enhancing.point_formats import ListedFace, read_faces
 from facesr.errors import InputError
 from facesr.imaging.names import folded
+from facesr.imaging.points import Points
 
 SUFFIXES = (".pts", ".json", ".csv")
 
 
 class PointFile:
-    """A file that names no picture holds for all, as for the frames of a fixed camera."""
+    """A file of points, in which each picture's faces are looked up by the picture's name.
+
+    A file that names no picture holds for all, as for the frames of a fixed camera.
+    """
 
     def __init__(self, path: Path, many: bool = False) -> None:
         """`many` is whether several pictures will be looked up in it."""
         self.path = path
-        self._entries: dict[str, list[Entry]] = defaultdict(list)
+        self._faces: dict[str, list[ListedFace]] = defaultdict(list)
         self._names: dict[str, list[str]] = defaultdict(list)  # By their last part, folded.
-        for entry in read_entries(path, many):
-            self._entries[entry.picture].append(entry)
-        for name in self._entries:
+        for face in read_faces(path, many):
+            self._faces[face.picture].append(face)
+        for name in self._faces:
             self._names[folded(name).rpartition("/")[2]].append(name)
 
     def faces(self, picture: Path | None) -> list[Points]:
-        return [entry.points() for entry in self._entries[self.name_of(picture)]]
+        return [face.points() for face in self._faces[self.name_of(picture)]]
 
     def name_of(self, picture: Path | None) -> str:
         """Return what the file calls the picture: the end of its path, with or without suffix."""
-        if list(self._entries) == [""]:
+        if list(self._faces) == [""]:
             return ""
         if picture is None:
             raise InputError(f"{self.path} lists pictures by name, and an array has none")
@@ -42,7 +45,7 @@ class PointFile:
                 if len(names) > 1:
                     raise InputError(f"{self.path} has both {names[0]} and {names[1]}")
                 return names[0]
-        first, *others = filter(None, self._entries)
+        first, *others = filter(None, self._faces)
         hint = " and others" if others else "; without that name they hold for every picture"
         raise InputError(f"{self.path} has no points for it, but for {first}{hint}")
 
@@ -53,7 +56,10 @@ class PointFile:
 
 
 class Neighbours:
-    """Finds photo.png.pts or photo.pts, and likewise .json and .csv, in any letter case."""
+    """Finds the files of points that lie beside a picture, listing each folder only once.
+
+    Those of photo.png are photo.png.pts or photo.pts, and likewise .json and .csv, in any case.
+    """
 
     def __init__(self) -> None:
         self._folders: dict[Path, dict[str, list[Path]]] = {}

@@ -3,112 +3,101 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from facesr.datasets.tables import DECIMAL, column_name, number, read_table, read_text
-from facesr.enhancing.points import Points
+from facesr.arrays import Array
+from facesr.datasets.point_tables import (
+    COORDINATE,
+    PICTURE,
+    POINTS,
+    PointColumns,
+    coordinate_columns,
+    find_point_table,
+    parse_points,
+    picture_column,
+    point_order,
+)
+from facesr.datasets.tables import DECIMAL, HEADER_WITHIN, Table, column_name, number, read_text
 from facesr.errors import InputError, about
-from facesr.imaging.names import SUFFIXES
+from facesr.imaging.points import Points
 
-PICTURE = ("path", "file", "filename", "file_name", "image", "image_id", "picture", "photo")
-# Columns that name the picture if no other does, such as img, frame_no and image_name.
-LOOSE_PICTURE = re.compile(r"(img|image|frame|pic|picture|photo|file)_?(name|path|id|no|number)?")
-POINTS = ("points", "landmarks", "keypoints")
 LABEL = ("point", "landmark", "name", "label", "part", "index")
-# Columns such as x, X (px), left_eye_x, x_left_eye and x12.
-COORDINATE = re.compile(r"(?:(?P<before>.*)_)?(?P<axis>[xy])(?P<after>_\w+?|\d+)?(?:_?[(\[].*)?")
 LONGEST = 256 * 2**20  # Bytes.
 
+LabelledPoint = tuple[str, Any, Any]  # Its label, which may be empty, and x and y as written.
 
-@dataclass
-class Entry:
-    """One face as written. It is read only when needed, so that a bad row spoils no other."""
 
-    picture: str  # Empty if the file does not say.
-    where: str
-    cells: list[tuple[str, Any, Any]] = field(default_factory=list)  # Each point's label, x and y.
-    first_pixel: int = 0
+@dataclass(frozen=True)
+class ListedFace:
+    """One face in a file of points. It is parsed only when needed, so a bad one spoils no other."""
+
+    picture: str  # The name of its picture; empty if the file does not say.
+    where: str  # Its place in the file, for messages.
+    parse: Callable[[], Array | None]  # Returns its (points, 2) coordinates.
 
     def points(self) -> Points:
         with about(self.where):
-            xy = [[number(str(x)), number(str(y))] for _, x, y in _by_label(self.cells)]
-            return Points.of(np.reshape(xy, (-1, 2)) - self.first_pixel)
+            if (xy := self.parse()) is None:
+                raise InputError("has no points")
+            return Points.of(xy)
 
 
-def read_entries(path: Path, many: bool) -> list[Entry]:
-    """JSON about one picture serves it under any name or format, unless there are `many`."""
+def read_faces(path: Path, many: bool) -> list[ListedFace]:
+    """Return every face in a file of points, which is to serve one picture or `many`.
+
+    JSON about one named picture serves a single picture of any name.
+    """
     if path.is_file() and path.stat().st_size > LONGEST:
         raise InputError(f"{path}: over {LONGEST // 2**20} MB; is it a file of points?")
     text = read_text(path)
     if path.suffix.lower() == ".pts":
-        entries = [_from_pts(path, text)]
+        faces = [_from_pts(path, text)]
     elif path.suffix.lower() == ".json":
         try:
             value = json.loads(text)
             picture = _picture_in(value) if many and isinstance(value, dict) else ""
-            entries = list(_from_json(value, picture, str(path), top=True))
+            faces = list(_from_json(value, picture, str(path), top=True))
         except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"{path}: not valid JSON ({error})") from None
     else:
-        entries = _from_table(path, text)
-    if not entries:
+        faces = _from_table(path, text)
+    if not faces:
         raise InputError(f"{path}: holds no points")
-    return entries
+    return faces
 
 
-def _by_label(cells: list[tuple[str, Any, Any]]) -> list[tuple[str, Any, Any]]:
-    """Order points by their numbers, or as eyes, nose and mouth, if their labels tell."""
-    labels = [label.lower() for label, _, _ in cells]
-    if any(labels) and len(set(labels)) < len(labels) > 5:
-        raise InputError("a point is named twice; give each face its number in a column 'face'")
-    if all(numbers := [re.fullmatch(r"([a-z_ ]*)(\d+)(?:\.0)?", label) for label in labels]):
-        order = [int(found[2]) for found in numbers if found]
-        if len({found[1] for found in numbers if found}) == 1:
-            return [cells[i] for i in np.argsort(order, kind="stable")]
-    eyes, noses, mouths = (
-        [cell for cell, label in zip(cells, labels, strict=True) if re.search(part, label)]
-        for part in ("eye(?!_?brow)", "nose", "mouth|lip")
-    )
-    if len(eyes) == 2 and len(mouths) == 1:
-        return eyes + mouths
-    if len(eyes) == 2 and len(noses) == 1 and len(mouths) == 2:
-        return eyes + noses + mouths
-    # Labels that do not give the order may still speak against the usual one.
-    stray_nose = noses and not (len(cells) == 5 and noses[0] in cells[2::2])
-    sided_mouth = len(cells) == 3 and re.search("left|right", labels[2])
-    if len(cells) != 68 and len(eyes) != 4 and (eyes or mouths or stray_nose or sided_mouth):
-        raise InputError(
-            "needs two eyes and the mouth, or two eyes, the nose and two corners of the mouth, "
-            f"but has {', '.join(labels[:10])}"
-        )
-    return cells
+def _from_labelled(picture: str, where: str, points: list[LabelledPoint]) -> ListedFace:
+    def parse() -> Array:
+        ordered = (points[index] for index in point_order([label for label, _, _ in points]))
+        return np.reshape([[number(str(x)), number(str(y))] for _, x, y in ordered], (-1, 2))
+
+    return ListedFace(picture, where, parse)
 
 
-def _from_pts(path: Path, text: str) -> Entry:
-    """iBUG counts from 1, as MATLAB does."""
+def _from_numbers(picture: str, where: str, values: list[Any]) -> ListedFace:
+    return ListedFace(picture, where, lambda: parse_points([str(value) for value in values]))
+
+
+def _from_pts(path: Path, text: str) -> ListedFace:
     if not (body := re.search(r"\{([^{}]*)\}", text)):
         raise InputError(f"{path}: no points between {{ and }}")
     if text.count("{") > 1:
         raise InputError(f"{path}: a .pts file holds one face, but this has several {{")
-    entry = _from_numbers("", str(path), body[1].split())
+    values = body[1].split()
     stated = re.search(r"n_points\s*:\s*(\d+)", text, re.IGNORECASE)
-    if stated and int(stated[1]) != len(entry.cells):
-        raise InputError(f"{path}: n_points is {stated[1]}, but it holds {len(entry.cells)}")
-    entry.first_pixel = 1
-    return entry
+    if stated and 2 * int(stated[1]) != len(values):
+        raise InputError(f"{path}: n_points is {stated[1]}, but it holds {len(values) / 2:g}")
+    return ListedFace("", str(path), lambda: parse_points(values) - 1)  # iBUG counts from 1.
 
 
-def _from_numbers(picture: str, where: str, values: list[Any]) -> Entry:
-    pairs = zip(values[::2], [*values[1::2], ""], strict=False)
-    return Entry(picture, where, [("", x, y) for x, y in pairs])
-
-
-def _from_json(value: Any, picture: str, where: str, top: bool = False) -> Iterator[Entry]:
+def _from_json(value: Any, picture: str, where: str, top: bool = False) -> Iterator[ListedFace]:
     where_exactly = f"{where}, {picture}" if picture else where
     if isinstance(value, dict):
         fields = {key.lower().strip(): item for key, item in value.items()}
@@ -116,7 +105,7 @@ def _from_json(value: Any, picture: str, where: str, top: bool = False) -> Itera
         if holders := [key for key in (*POINTS, "faces") if key in fields]:
             yield from _from_json(fields[holders[0]], picture, where)
         elif cells := [(key, *pair) for key, item in fields.items() if (pair := _pair(item))]:
-            yield Entry(picture, where_exactly, cells)
+            yield _from_labelled(picture, where_exactly, cells)
         elif top:
             for name, item in value.items():
                 yield from _from_json(item, name, where)
@@ -124,7 +113,7 @@ def _from_json(value: Any, picture: str, where: str, top: bool = False) -> Itera
         if all(pairs := [_pair(item) for item in value]):
             labels = (_label(item) if isinstance(item, dict) else "" for item in value)
             cells = [(label, *pair) for label, pair in zip(labels, pairs, strict=True) if pair]
-            yield Entry(picture, where_exactly, cells)
+            yield _from_labelled(picture, where_exactly, cells)
         elif not any(isinstance(item, list | dict) for item in value):
             yield _from_numbers(picture, where_exactly, value)
         elif any(pairs):
@@ -153,49 +142,67 @@ def _label(fields: dict[str, Any]) -> str:
     return next((str(fields[key]) for key in LABEL if key in fields), "")
 
 
-def _from_table(path: Path, text: str) -> list[Entry]:
-    lines = (re.split(r'[,;\t|"]', line.lower()) for line in text.splitlines()[:50])
+def _from_table(path: Path, text: str) -> list[ListedFace]:
+    lines = (re.split(r'[,;\t|"]', line.lower()) for line in text.splitlines()[:HEADER_WITHIN])
     wordy = (cells for cells in lines if not any(DECIMAL.fullmatch(c.strip()) for c in cells))
     names = (column_name(cell) for cells in wordy for cell in cells)
     # A title may hold such a word too, but the header comes after it.
     known = [name for name in names if name in POINTS or COORDINATE.fullmatch(name)]
     if known in ([], ["x_y"]):  # The latter heads numbers between spaces.
         return _from_bare_table(path, text)
-    entries: dict[object, Entry] = {}
-    rows = read_table(path, known[-1:])
-    for line, row in rows.items():
-        where = f"{path}, line {line}"
-        files = [cell for cell in row.values() if cell.lower().endswith(SUFFIXES)]
-        files += [cell for name, cell in row.items() if LOOSE_PICTURE.fullmatch(name)]
-        picture = next((row[key] for key in PICTURE if key in row), next(iter(files), None))
-        parts: dict[str, dict[str, str]] = {}
-        for name, cell in row.items():
-            if found := COORDINATE.fullmatch(name):
-                label = found["before"] or (found["after"] or "").lstrip("_")
-                parts.setdefault(label, {})[found["axis"]] = cell
-        cells = [(label, xy.get("x", ""), xy.get("y", "")) for label, xy in parts.items()]
-        listed = next((row[key] for key in POINTS if row.get(key)), "")
-        if picture is None and (listed or len(parts) != 1):
-            picture = row.get("name")
-        if picture == "":
-            if not (listed or any(DECIMAL.fullmatch(x) for _, x, _ in cells)):  # Units, or a note.
-                continue
-            raise InputError(f"{where}: names no picture")
-        if len(parts) == 1 and not listed:  # A row for each point.
-            face = picture, row.get("face")
-            entry = entries.setdefault(face, Entry(picture or "", f"{path}, from line {line}"))
-            entry.cells.append((_label(row), *cells[0][1:]))
-        elif listed:
-            entries[line] = _from_numbers(picture or "", where, listed.split())
-        else:
-            entries[line] = Entry(picture or "", where, cells)
-    _refuse_unclear_names(path, [rows[n] for n in rows if n in entries and not entries[n].picture])
-    return list(entries.values())
+    if not (table := find_point_table(path, text, lambda header: known[-1] in header)):
+        return []
+    header = list(next(iter(table.values())))
+    row_is_point = len(coordinate_columns(header)) == 1 and not {*header} & {*POINTS}
+    with about(path):
+        columns = PointColumns.of(header, required=True)
+    picture = picture_column(table)
+    if picture is None and "name" in header and not row_is_point:
+        picture = "name"
+    if picture is not None:
+        table = _with_pictures(path, table, picture, columns)
+    elif not row_is_point:
+        _refuse_unclear_names(path, list(table.values()))
+    pictures = {line: "" if picture is None else row[picture] for line, row in table.items()}
+    if row_is_point:
+        return _from_point_rows(path, table, pictures, *columns.named)
+    return [
+        ListedFace(pictures[line], f"{path}, line {line}", partial(columns.read, row))
+        for line, row in table.items()
+    ]
+
+
+def _with_pictures(path: Path, table: Table, picture: str, columns: PointColumns) -> Table:
+    """Drop the rows that name no picture and hold no points, such as units or a note."""
+    for line, row in table.items():
+        if not row[picture] and (
+            (columns.listed and row[columns.listed])
+            or any(DECIMAL.fullmatch(row[name]) for name in columns.named)
+        ):
+            raise InputError(f"{path}, line {line}: names no picture")
+    return {line: row for line, row in table.items() if row[picture]}
+
+
+def _from_point_rows(
+    path: Path, table: Table, pictures: dict[int, str], x: str, y: str
+) -> list[ListedFace]:
+    """Gather the rows of each face, which share their picture and their column `face`."""
+    faces: dict[tuple[str, str], Table] = defaultdict(dict)
+    for line, row in table.items():
+        faces[pictures[line], row.get("face", "")][line] = row
+    return [
+        _from_labelled(
+            name,
+            f"{path}, from line {min(rows)}",
+            [(_label(row), row[x], row[y]) for row in rows.values()],
+        )
+        for (name, _), rows in faces.items()
+    ]
 
 
 def _refuse_unclear_names(path: Path, faces: list[dict[str, str]]) -> None:
     """Rows that name no picture are all given to one, so no other column may seem to name it."""
-    if not faces or "face" in faces[0]:
+    if "face" in faces[0]:
         return
     for column in faces[0]:
         words = {row[column] for row in faces if not DECIMAL.fullmatch(row[column])} - {""}
@@ -206,12 +213,12 @@ def _refuse_unclear_names(path: Path, faces: list[dict[str, str]]) -> None:
             )
 
 
-def _from_bare_table(path: Path, text: str) -> list[Entry]:
+def _from_bare_table(path: Path, text: str) -> list[ListedFace]:
     """Each row is a point, after its name if any, or a face, after its picture's name if any."""
     lines = text.splitlines()
     last = next((line for line in reversed(lines) if re.search(r"\d", line)), "")
     separator = next((mark for mark in ";\t|," if mark in last), " ")
-    single, entries = Entry("", str(path)), list[Entry]()
+    points, faces = list[LabelledPoint](), list[ListedFace]()
     for line, written in enumerate(lines, 1):
         try:
             row = next(csv.reader([written], delimiter=separator, skipinitialspace=True), [])
@@ -219,18 +226,18 @@ def _from_bare_table(path: Path, text: str) -> list[Entry]:
             raise InputError(f"{path}, line {line}: {error}") from None
         cells = [cell.strip() for cell in row if cell.strip()]
         numeric = [bool(DECIMAL.fullmatch(cell)) for cell in cells]
-        if not cells or not (any(numeric) or single.cells or entries):  # A title.
+        if not cells or not (any(numeric) or points or faces):  # A title.
             if _names_other_axes([cell.lower() for cell in cells], separator):
                 raise InputError(f"{path}, line {line}: call the columns x (across) and y (down)")
             continue
         name = cells.pop(0) if len(cells) % 2 and (len(cells) > 3 or not numeric[0]) else ""
         if len(cells) == 2:
-            single.cells.append((name, cells[0], cells[1]))
+            points.append((name, cells[0], cells[1]))
         elif len(cells) < 6:
             raise InputError(f"{path}, line {line}: should hold x and y, or all points of a face")
         else:
-            entries.append(_from_numbers(name, f"{path}, line {line}", cells))
-    return [single, *entries] if single.cells else entries
+            faces.append(_from_numbers(name, f"{path}, line {line}", cells))
+    return [_from_labelled("", str(path), points), *faces] if points else faces
 
 
 def _names_other_axes(words: list[str], separator: str) -> bool:

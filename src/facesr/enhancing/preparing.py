@@ -12,10 +12,10 @@ from tqdm import tqdm
 from facesr.arrays import Array, to_bytes
 from facesr.datasets import DATASETS
 from facesr.datasets.base import Dataset, Picture, checksum, refuse_another_edition
-from facesr.enhancing.points import Points
 from facesr.enhancing.training import TrainingFaces
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
+from facesr.imaging.points import Points
 from facesr.imaging.registration import EYE_DISTANCE, warp
 from facesr.imaging.resize import mirror_indices
 from facesr.storage import (

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from facesr.arrays import Array
-from facesr.enhancing.points import Points
 from facesr.enhancing.sources import path_of
 from facesr.enhancing.upscaling import SmallFace, Upscaler
 from facesr.imaging.colour import luma
 from facesr.imaging.patches import Box
+from facesr.imaging.points import Points
 
 NOTICE = (
     "Added detail is an estimate drawn from the training faces. It is not evidence of identity."

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from facesr.arrays import Array, Shape
-from facesr.enhancing.points import Points
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.landmarks import mirrored
+from facesr.imaging.points import Points
 from facesr.imaging.registration import EYE_DISTANCE
 
 # Each face is used as it is and mirrored; those of a small set several times, moved a little.

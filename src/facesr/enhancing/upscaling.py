@@ -11,7 +11,6 @@ import numpy as np
 from facesr.arrays import Array, Shape
 from facesr.enhancing.damage import Damage
 from facesr.enhancing.options import Options
-from facesr.enhancing.points import Points
 from facesr.enhancing.preparing import training_faces
 from facesr.enhancing.tiles import TILE, in_tiles
 from facesr.enhancing.training import TrainingFaces
@@ -19,6 +18,7 @@ from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
 from facesr.imaging.occlusion import inpaint
+from facesr.imaging.points import Points
 from facesr.imaging.reading import Quantisation
 from facesr.imaging.registration import EYE_DISTANCE
 from facesr.methods import METHODS

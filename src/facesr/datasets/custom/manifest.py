@@ -1,58 +1,68 @@
 """Reading and writing manifests: tables with a row for each picture."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
-
-import numpy as np
-from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from facesr.arrays import Array
 from facesr.datasets.custom.entry import SIDES, Entry, fold, refuse_too_many, role_named, spellings
 from facesr.datasets.custom.locating import locator
-from facesr.datasets.tables import number, read_table
+from facesr.datasets.point_tables import (
+    COORDINATE,
+    PICTURE,
+    POINTS,
+    THREE,
+    PointColumns,
+    find_point_table,
+    picture_column,
+)
+from facesr.datasets.tables import Table, read_text
 from facesr.errors import InputError, about, unknown
+from facesr.imaging.points import Points
 
 S = TypeVar("S")
 T = TypeVar("T")
 
-ANCHORS = [f"{part}_{axis}" for part in ("left_eye", "right_eye", "mouth") for axis in "xy"]
-OPTIONAL = ["role", "group", "points", *ANCHORS]
+OPTIONAL = ["role", "group", "points"]
+ANCHORS = [f"{part}_{axis}" for part in THREE for axis in "xy"]
 LARGEST_FILE = 2**30
-PLAIN_NUMBERS = TypeAdapter(list[FiniteFloat])  # Quicker at reading them than NumPy.
 # A spreadsheet would run a cell that starts so, unless an apostrophe comes first.
 GUARDED = re.compile(r"'+[=+\-@]")
 
 
 def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
     """Return an entry for each good row, and all that is wrong with the others."""
-    if path.stat().st_size > LARGEST_FILE:
-        raise InputError(f"{path}: larger than {LARGEST_FILE // 2**30} GB; is it a manifest?")
-    table = read_table(path, ["path", "subject"])
-    refuse_too_many(len(table), path)
-    header = list(next(iter(table.values()), ()))
+    if not (table := _read_rows(path)):
+        return [], []
+    header, picture = list(next(iter(table.values()))), picture_column(table) or "path"
     with about(path):
-        _check_header(header)
-    blank = dict.fromkeys(["split", *OPTIONAL], "")
+        columns = PointColumns.of(header)
+        _refuse_misspelt(header, columns)
+        if "subject" not in header:
+            _check_subjects_can_be_pictures(table, picture, columns)
+    blank = dict.fromkeys([picture, "role", "split", "group"], "")
     rows = {
         line: blank | {name: _unguarded(cell) for name, cell in row.items()}
         for line, row in table.items()
     }
+    for row in rows.values():
+        row.setdefault("subject", row[picture])
     subjects, groups = (spellings(row[c] for row in rows.values()) for c in ("subject", "group"))
-    locate, role_in = locator(str(path.parent.resolve())), cache(_role)
+    locate = locator(_picture_folder(path, [row[picture] for row in rows.values()]))
+    role_in, landmarks_in = cache(_role), partial(_landmarks, columns)
     nameless = {subject for subject in subjects if not fold(subject)}
     entries, problems, lines = list[Entry](), list[str](), dict[str, int]()
     for line, row in rows.items():
         faults = ["no subject"] if row["subject"] in nameless else []
-        file = _attempt(faults, locate, row["path"])
+        file = _attempt(faults, locate, row[picture])
         if file and lines.setdefault(file, line) != line:
-            faults.append(f"{row['path']} is on line {lines[file]} too")
+            faults.append(f"{row[picture]} is on line {lines[file]} too")
         role = _attempt(faults, role_in, (row["role"], row["split"]))
-        points = _attempt(faults, _landmarks, row)
+        points = _attempt(faults, landmarks_in, row)
         problems += [f"line {line}: {fault}" for fault in faults]
         if file and not faults:
             subject, group = subjects[row["subject"]], groups[row["group"]]
@@ -90,14 +100,53 @@ def _attempt(faults: list[str], read: Callable[[S], T], cell: S) -> T | None:
         return None
 
 
-def _check_header(header: list[str]) -> None:
-    """Other columns are the user's own, but a misspelt one of ours must not pass for such."""
-    absent = [name for name in OPTIONAL if name not in header]
-    if 0 < len(lacking := [name for name in ANCHORS if name in absent]) < len(ANCHORS):
-        raise InputError(f"has some columns of landmarks, but not {', '.join(lacking)}")
+def _read_rows(path: Path) -> Table:
+    if path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{path}: larger than {LARGEST_FILE // 2**30} GB; is it a manifest?")
+    if (table := find_point_table(path, read_text(path), _is_header)) is None:
+        raise InputError(f"{path}: no header with the columns path, subject")
+    refuse_too_many(len(table), path)
+    return table
+
+
+def _is_header(names: list[str]) -> bool:
+    return any(name in PICTURE for name in names) and any(
+        name in ("subject", *POINTS) or COORDINATE.fullmatch(name) for name in names
+    )
+
+
+def _refuse_misspelt(header: list[str], columns: PointColumns) -> None:
+    """Other columns are the user's, but a misspelt one of ours must not pass for such."""
+    ours = OPTIONAL if columns.named else OPTIONAL + ANCHORS
+    absent = [name for name in ours if name not in header]
     for name in header:
-        if name not in OPTIONAL and (near := get_close_matches(name, absent, 1, cutoff=0.88)):
+        if name not in ours and (near := get_close_matches(name, absent, 1, cutoff=0.88)):
             raise InputError(f"call the column {name} '{near[0]}', or something less like it")
+
+
+def _check_subjects_can_be_pictures(table: Table, picture: str, columns: PointColumns) -> None:
+    """In a bare list of landmarks, such as CelebA's, each picture is its own subject.
+
+    If a column or a folder may tell who is who, that would put people on both sides of the split.
+    """
+    known = {picture, columns.listed, *columns.named, "role", "split", ""}
+    others = [name for name in next(iter(table.values())) if name not in known]
+    folders = {row.get(picture, "").replace("\\", "/").rpartition("/")[0] for row in table.values()}
+    if others or len(folders) > 1:
+        clue = f"it has a column {others[0]}" if others else "its pictures lie in several folders"
+        raise InputError(f"needs a column 'subject' to say who is who, since {clue}")
+
+
+def _picture_folder(manifest: Path, names: list[str]) -> str:
+    """Return where paths start: beside the manifest, or where CelebA's archives put pictures."""
+    # CelebA's two editions have the same names, but other points.
+    edition = "img_celeba" if "landmarks_celeba" in manifest.name else "img_align_celeba"
+    here = manifest.parent.resolve()
+    folders = [here, here / edition, here / edition / edition, here.parent / "Img" / edition]
+    for folder in folders:
+        if any(os.path.isfile(folder / name) for name in names[:100]):  # noqa: PTH113 (Never raises.)
+            return str(folder)
+    return str(here)
 
 
 def _role(cells: tuple[str, str]) -> str:
@@ -111,27 +160,7 @@ def _role(cells: tuple[str, str]) -> str:
     return [*exact, *roles, ""][0]
 
 
-def _landmarks(row: dict[str, str]) -> Array | None:
-    named = [row[name] for name in ANCHORS]
-    if row["points"]:
-        if any(named):
-            raise InputError("has both points and named landmarks; keep one of them")
-        with about("points"):
-            values = _numbers(row["points"])
-            if len(values) not in (2 * 3, 2 * 68):
-                raise InputError(f"{len(values)} numbers, not 'x y x y ...' for 3 or 68 points")
-        return values.reshape(-1, 2)
-    if not any(named):
-        return None
-    if empty := [name for name in ANCHORS if not row[name]]:
-        raise InputError(f"has some landmarks, but no {', '.join(empty)}")
-    with about("landmarks"):
-        return np.array([number(cell) for cell in named]).reshape(3, 2)
-
-
-def _numbers(cell: str) -> Array:
-    """Read plain numbers at once, and leave to `number` only the cells that need its care."""
-    if "_" not in cell:
-        with suppress(ValidationError):
-            return np.array(PLAIN_NUMBERS.validate_python(cell.split()), float)
-    return np.array([number(word) for word in cell.split()])
+def _landmarks(columns: PointColumns, row: dict[str, str]) -> Array | None:
+    """Of five points, datasets need only the centres of the eyes and the mouth."""
+    points = columns.read(row)
+    return Points.of(points).anchors if points is not None and len(points) == 5 else points

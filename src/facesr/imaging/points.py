@@ -13,23 +13,28 @@ from facesr.imaging.landmarks import OPPOSITE, aflw_points, anchors, check_insid
 # "5" is the eyes, the nose's tip and the mouth's corners. "dlib 5" is the outer and inner corner
 # of the right eye, those of the left, and the nose's base.
 Layout = Literal["3", "5", "dlib 5", "68"]
+COUNTS = (3, 5, 68)  # Of the points in those.
 SMALLEST = 2  # Pixels between the eyes.
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """(x, y) from 0 at pixel centres. Left is what would be left if the face were upright."""
+    """The landmarks of one face, with the layout that tells which is which.
+
+    Left is the side that would be on the picture's left if the face were upright.
+    """
 
     layout: Layout
-    xy: Array
+    xy: Array  # (3, 5 or 68, 2): x and y, from 0 at the centre of the top left pixel.
 
     @classmethod
     def of(cls, points: ArrayLike) -> Self:
+        """Tell the layout of (3, 5 or 68, 2) points, and swap left and right where need be."""
         try:
             xy = np.array(points, float)
         except (TypeError, ValueError):
             raise InputError("the points should be pairs of numbers, x and y") from None
-        if xy.shape not in ((3, 2), (5, 2), (68, 2)):
+        if xy.shape not in [(count, 2) for count in COUNTS]:
             found = len(xy) if xy.shape[1:] == (2,) else f"an array of shape {xy.shape}"
             raise InputError(f"a face needs 3, 5 or 68 points (x, y), not {found}")
         if not (np.abs(xy) < 1e9).all():
@@ -54,7 +59,7 @@ class Points:
 
     @property
     def anchors(self) -> Array:
-        """The centres of the left eye, the right eye and the mouth."""
+        """(3, 2): the centres of the left eye, the right eye and the mouth."""
         if self.layout == "5":
             return np.array([*self.xy[:2], self.xy[3:].mean(axis=0)])
         if self.layout == "dlib 5":
