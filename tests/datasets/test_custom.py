@@ -272,10 +272,11 @@ def test_a_survey_that_cannot_be_kept_has_advice_for_enhance_too(root, rows, dat
 
 
 def test_a_flat_folder_is_usable_but_cannot_be_split(root, rows, data):
+    with pytest.raises(InputError, match="at least two people"):
+        own(root / "p1").pictures(data, "train")
+    assert not data.exists()  # No survey was begun.
     dataset = own(root / "p1", aligned=True)
     assert [picture.name for picture in dataset.usable(data)] == ["1.png", "2.png", "3.png"]
-    with pytest.raises(InputError, match="at least two people"):
-        dataset.pictures(data, "train")
 
 
 def test_the_detector_finds_the_one_face(root, data):
@@ -313,14 +314,68 @@ def test_each_file_is_opened_once_until_it_changes(root, rows, data, monkeypatch
     monkeypatch.setattr(survey, "inspect", spy)
     expected = [cast(own(root / "list.csv", rows), data) for _ in range(2)]
     assert (len(opened), expected[0]) == (30, expected[1])
-    os.utime(root / "p2/2.png", ns=(1, 1))
+    os.utime(root / "p3/3.png", ns=(1, 1))
+    save(photo(2, 4), root / "p2/2.png")
     rows[0][4] = cell(points(1, 1) + 1)
     assert newly_opened() == ["p1/1.png", "p2/2.png"]
-    (kept,) = data.rglob("*.npz")
+    (kept,) = data.rglob("*[!s].npz")
     kept.write_bytes(kept.read_bytes()[:500])
     assert len(newly_opened()) == 30
-    monkeypatch.setattr(survey, "FORMAT", -1)
+    monkeypatch.setattr(survey, "code_digest", lambda modules: "other code")
     assert len(newly_opened()) == 30
+
+
+def test_a_picture_that_keeps_its_size_and_time_is_still_seen_to_change(root, data):
+    for person in range(1, 5):
+        save(photo(person, 1), root / f"p{person}/1.bmp")
+    assert rejections(own(root, aligned=True), data, root) == {}
+    before = (changed := root / "p1/1.bmp").stat()
+    save(Image.new("L", (92, 112)), changed)
+    os.utime(changed, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert changed.stat().st_size == before.st_size
+    assert rejections(own(root, aligned=True), data, root) == {"p1/1.bmp": "the picture is flat"}
+
+
+def test_what_facesr_wrote_in_the_folder_shows_nobody(root, rows):
+    def names():
+        return {picture.name for picture in own(root, aligned=True).usable(root / "sets")}
+
+    for number, name in enumerate(["results/me.png", "results/2024/me.png", "data/me.png"], 1):
+        save(photo(11, number), root / name)
+    save(photo(12, 1), root / "sets/me.png")
+    write(root / "p1/1.json", '{"outputs": ["1.png"]}')
+    people = names()
+    assert len(people) == 34
+    for marker in ("results/cache/claims/a.json", "results/new/.facesr.json", "data/surveys/a.npz"):
+        write(root / marker, "")
+    write(root / "big/1.json", '{"versions": {"facesr": "0.1.0"}, "outputs": {"1.png": "ab"}}')
+    for number, name in enumerate(
+        [
+            "results/new/mine/a.png",
+            "results/cache/plot/a.png",
+            "results/old/export/a.png",
+            "results/reference/lfw/figures/a.png",
+            "data/lfw/Al/a.png",
+            "sets/lfw/Al/a.png",
+            ".snakemake/a.png",
+            "big/1.png",
+        ],
+        1,
+    ):
+        save(photo(13, number), root / name)
+    assert names() == people
+
+
+def test_the_source_files_are_the_manifest_and_the_pictures_folders(root, rows, data):
+    folders = sorted(root / f"p{person}" for person in range(1, 11))
+    assert own(root).source_files(data) == folders
+    assert own(root / "list.csv", rows).source_files(data) == [root / "list.csv", *folders]
+    lfw = DATASETS.create("lfw", protocol=root / "split.csv")
+    assert lfw.source_files(data) == [root / "split.csv", data / "lfw"]
+    assert set(DATASETS.create("fei").source_files(data)) == {
+        data / "fei/trainingFaces",
+        data / "fei/testFaces",
+    }
 
 
 def test_limits_and_mistaken_settings_get_a_message(root, rows, data, monkeypatch):

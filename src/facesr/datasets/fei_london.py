@@ -51,6 +51,9 @@ class FEILondon(LabelledDataset):
     def awaits_download(self, data: Path) -> bool:
         return not all((data / part).exists() for part in HELD_OUT)
 
+    def source_files(self, data: Path) -> list[Path]:
+        return [data / part for part in HELD_OUT]
+
     def obtain(self, data: Path) -> None:
         for part, urls in ((FEI, self.fei_urls), (LONDON, self.london_urls)):
             if not (data / part).exists():

@@ -19,11 +19,16 @@ COLUMNS = ("path", "checksum", "points")
 
 
 class LabelledDataset(Dataset):
+    """A set whose (68, 2) landmarks are in `landmark_list`. Other pictures need the detector."""
+
     landmark_list: ClassVar[Path]
 
     @abstractmethod
     def folder(self, data: Path) -> Path:
         """Return the folder that the pictures' names start from."""
+
+    def source_files(self, data: Path) -> list[Path]:
+        return [self.folder(data)]
 
     def picture(self, folder: Path, name: str, subject: str, fold: int = 0) -> Picture:
         pinned, landmarks = read_labels(self.landmark_list).get(name, (None, None))

@@ -32,6 +32,9 @@ class LFW(LabelledDataset):
     def awaits_download(self, data: Path) -> bool:
         return not self.folder(data).exists()
 
+    def source_files(self, data: Path) -> list[Path]:
+        return [*([user_path(self.protocol)] if self.protocol else []), self.folder(data)]
+
     def obtain(self, data: Path) -> None:
         if self.awaits_download(data):
             download_archive(self.url, self.folder(data), "lfw", self.sha256)

@@ -1,6 +1,6 @@
 import os
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ from facesr.arrays import Shape
 from facesr.datasets.base import Dataset, Picture
 from facesr.datasets.custom.entry import Entry
 from facesr.datasets.custom.manifest import manifest_columns
-from facesr.datasets.custom.roster import Roster, printable
+from facesr.datasets.custom.screening import Listing, Screening, list_pictures, printable
 from facesr.datasets.custom.split import Split, strangers
 from facesr.errors import InputError
 from facesr.storage import user_path
@@ -25,6 +25,8 @@ class CustomDataset(Dataset):
 
     An instance lists the files once, so that all of its roles come from the same split.
     """
+
+    built_in = False
 
     path: Path = Field(description="the folder or the manifest")
     aligned: bool = Field(
@@ -62,20 +64,27 @@ class CustomDataset(Dataset):
 
     def usable(self, data: Path) -> list[Picture]:
         """Return every accepted picture, whether or not they can be split."""
-        entries = self._roster(data).accepted
+        entries = self._screening(data).accepted
         return _pictures(entries, _root(entries))
 
     def unusable(self, data: Path) -> dict[Path, str]:
         """Return every other picture, and why it was rejected."""
-        return {Path(entry.path): reason for entry, reason in self._roster(data).rejected.items()}
+        return {
+            Path(entry.path): reason for entry, reason in self._screening(data).rejected.items()
+        }
 
     def listings(self, data: Path) -> dict[str, dict[str, list[str]]]:
         entries, rejected = self._split(data)
         paths, reasons = [printable(entry.path) for entry in rejected], list(rejected.values())
         return {"split": manifest_columns(entries), "rejected": {"path": paths, "reason": reasons}}
 
+    def source_files(self, data: Path) -> list[Path]:
+        source, entries, _ = self._listing(data)
+        folders = {entry.path.rpartition(os.sep)[0] + os.sep for entry in entries}
+        return [source] * source.is_file() + sorted(map(Path, folders))
+
     def frame_shape(self, data: Path) -> Shape:
-        return (self.aligned and self._roster(data).shape) or self.shape
+        return (self.aligned and self._screening(data).shape) or self.shape
 
     def frame_eye_distance(self, data: Path) -> float | None:
         return self.aligned_eye_distance if self.aligned else self.eye_distance
@@ -85,45 +94,51 @@ class CustomDataset(Dataset):
         return self.aligned
 
     @cached_property
-    def _rosters(self) -> dict[Path, Roster]:
-        return {}
+    def _listing(self) -> Callable[[Path], Listing]:
+        source = user_path(self.path)
+        # A manifest's paths start where it lies, even if it is a link to another place.
+        source = source.resolve() if source.is_dir() else source.parent.resolve() / source.name
+        return cache(partial(list_pictures, source))
 
     @cached_property
-    def _splits(self) -> dict[Path, tuple[list[Entry], dict[Entry, str]]]:
-        return {}
+    def _screening(self) -> Callable[[Path], Screening]:
+        limits = self.aligned, self.min_eye_distance
+        return cache(lambda data: Screening(self._listing(data), data, *limits))
 
-    def _roster(self, data: Path) -> Roster:
-        if data not in self._rosters:
-            source = user_path(self.path)
-            # A manifest's paths start where it lies, even if it is a link to another place.
-            source = source.resolve() if source.is_dir() else source.parent.resolve() / source.name
-            self._rosters[data] = Roster(source, data, self.aligned, self.min_eye_distance)
-        return self._rosters[data]
+    @cached_property
+    def _split(self) -> Callable[[Path], tuple[list[Entry], dict[Entry, str]]]:
+        return cache(self._assign_roles)
 
-    def _split(self, data: Path) -> tuple[list[Entry], dict[Entry, str]]:
+    def _assign_roles(self, data: Path) -> tuple[list[Entry], dict[Entry, str]]:
         """Return the pictures that have a role, and the reason why each of the others has none."""
-        if data not in self._splits:
-            split = Split(self.seed, self.test, self.validation, self.extra_train)
-            self._splits[data] = _cast(self._roster(data), split)
-        return self._splits[data]
-
-
-def _cast(roster: Roster, split: Split) -> tuple[list[Entry], dict[Entry, str]]:
-    roster.refuse(roster.leaks)
-    owned = [entry for entry in roster.accepted if entry.subject]
-    if len({entry.subject for entry in owned}) < 2 and not any(entry.role for entry in owned):
-        raise InputError(
-            f"{roster.source}: a split needs usable pictures of at least two people, "
-            f"each with their own subfolder or subject{roster.summary()}"
+        source, listed, bad_rows = self._listing(data)
+        if not bad_rows:  # Before the survey, which is slow and may need the detector.
+            _require_people(source, listed)
+        screening = self._screening(data)
+        screening.refuse_leaks()
+        _require_people(source, screening.accepted, screening.summary())
+        named = [entry for entry in screening.accepted if entry.subject]
+        roles = Split(self.seed, self.test, self.validation, self.extra_train).roles(named)
+        rejected = (
+            screening.rejected
+            | {
+                entry: "in no person's subfolder"
+                for entry in screening.accepted
+                if not entry.subject
+            }
+            | dict.fromkeys(strangers(roles), "its subject has no usable picture in the gallery")
         )
-    roles = split.roles(owned)
-    rejected = (
-        roster.rejected
-        | {entry: "in no person's subfolder" for entry in roster.accepted if not entry.subject}
-        | dict.fromkeys(strangers(roles), "its subject has no usable picture in the gallery")
-    )
-    cast = [e.settled(roles[e], e.landmarks) for e in owned if e not in rejected]
-    return cast, dict(sorted(rejected.items(), key=lambda item: item[0].path))
+        assigned = [e.settled(roles[e], e.landmarks) for e in named if e not in rejected]
+        return assigned, dict(sorted(rejected.items(), key=lambda item: item[0].path))
+
+
+def _require_people(source: Path, entries: Sequence[Entry], detail: str = "") -> None:
+    named = [entry for entry in entries if entry.subject]
+    if len({entry.subject for entry in named}) < 2 and not any(entry.role for entry in named):
+        raise InputError(
+            f"{source}: a split needs usable pictures of at least two people, "
+            f"each with their own subfolder or subject{detail}"
+        )
 
 
 def _root(entries: Sequence[Entry]) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from facesr.datasets.custom import entry
 from facesr.datasets.custom.entry import SIDES, Entry, fold, refuse_too_many, role_named, spellings
+from facesr.datasets.custom.outputs import enhanced_pictures, is_output
 from facesr.errors import InputError
 from facesr.imaging.names import SUFFIXES, walk
 
@@ -43,12 +44,19 @@ def _are_roles(root: Path, roles: dict[str, str]) -> bool:
 
 
 def _pictures(root: Path, data: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Yield each picture with the folders on the way to it."""
+    """Yield each picture with the folders on the way to it, but none of facesr's own making."""
 
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: {error.strerror}") from None
 
-    # The other datasets are not people, even if `data` lies in this folder.
-    for folder, _, files in walk(root, refuse, [data]):
+    datasets = os.path.realpath(data)
+    for folder, subfolders, files in walk(root, refuse):
         way = Path(folder).parts[len(root.parts) :]
-        yield from ((folder + os.sep + f, way) for f in files if f.lower().endswith(SUFFIXES))
+        if way and is_output(Path(folder), subfolders + files):
+            subfolders.clear()
+            continue
+        if way and os.path.realpath(folder) == datasets:
+            subfolders.clear()
+        results = enhanced_pictures(folder, files)
+        names = (name for name in files if name.lower().endswith(SUFFIXES) and name not in results)
+        yield from ((folder + os.sep + name, way) for name in names)

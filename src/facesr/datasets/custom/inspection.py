@@ -23,6 +23,8 @@ LEAST_CONTRAST = 2  # The deviation of a face's grey levels.
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Finding:
+    """What opening a picture has shown. `landmarks` are (3 or 68, 2), unless it is aligned."""
+
     problem: str = ""  # Why the picture cannot be used. If there is one, the rest is empty.
     shape: Shape = (0, 0)
     pixels: str = ""  # A digest of them.

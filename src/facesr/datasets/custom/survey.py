@@ -1,52 +1,73 @@
 """What was found in each of a dataset's files, kept so that each is opened only once."""
 
-import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 
-from facesr.datasets.custom.copies import find_copies
+from facesr.datasets.base import picture_states
+from facesr.datasets.copies.keypoints import FaceView, face_view
+from facesr.datasets.copies.search import find_copies
+from facesr.datasets.custom.duplicates import find_duplicates
 from facesr.datasets.custom.entry import Entry
 from facesr.datasets.custom.inspection import Finding, inspect
 from facesr.errors import InputError
 from facesr.imaging.detector import dlib_weights
+from facesr.imaging.reading import read_image
+from facesr.provenance.code import code_digest
+from facesr.provenance.digests import digest
 from facesr.storage import load_archive, save_archive
 
-FORMAT = 1  # Raise it after any change to what `inspect` or `find_copies` returns.
 SAVE_EVERY = 60  # Seconds, so that a survey that is killed loses little.
 
 
 class Survey:
+    """The findings for one folder or manifest, kept under `data`/surveys.
+
+    A finding holds while the file's content, its given landmarks and the code are the same.
+    """
+
     def __init__(self, source: Path, data: Path, aligned: bool) -> None:
-        self._aligned = aligned
-        self._file = data / "surveys" / f"{_digest(repr((str(source), aligned)))}.npz"
-        self._findings: dict[str, Finding] = {}  # By the `_state` of the file.
+        self._aligned, self._code = aligned, code_digest((__name__,))
+        self._file = data / "surveys" / f"{digest(str(source), aligned)}.npz"
+        self._findings: dict[str, Finding] = {}  # By the state of the picture.
         self._states: dict[Entry, str] = {}
-        self._compared, self._copies = "", dict[int, int]()
+        self._compared, self._duplicates = "", dict[int, int]()
         with suppress(InputError, KeyError, TypeError, ValueError):  # Then it is made anew.
             self._load()
 
     def look_at(self, entries: Sequence[Entry], most: int | None = None) -> dict[Entry, Finding]:
         """Return what each picture holds, but open no more than `most` that are new."""
-        self._states = {entry: _state(entry) for entry in entries}
+        states = picture_states([(e.path, e.landmarks) for e in entries], self._aligned)
+        self._states = dict(zip(entries, states, strict=True))
         new = [entry for entry, state in self._states.items() if state not in self._findings]
         failures = self._inspect(new[:most]) if new else {}
         known = ((entry, self._findings.get(state)) for entry, state in self._states.items())
         return {entry: finding for entry, finding in known if finding} | failures
 
-    def copies(self, entries: Sequence[Entry]) -> dict[Entry, Entry]:
-        """Return each copy among sound pictures, with the earlier one that it repeats."""
+    def duplicates(self, entries: Sequence[Entry]) -> dict[Entry, Entry]:
+        """Return each duplicate among sound pictures, with the earlier one that it repeats."""
         states = [self._states[entry] for entry in entries]
-        if self._compared != (compared := _digest("\n".join(states))):
+        if self._compared != (compared := digest(states)):
             findings = [self._findings[state] for state in states]
-            self._copies = find_copies([entry.path for entry in entries], findings)
+            self._duplicates = find_duplicates([entry.path for entry in entries], findings)
             self._compared = compared
             self._save()
-        return {entries[copy]: entries[original] for copy, original in self._copies.items()}
+        return {entries[copy]: entries[original] for copy, original in self._duplicates.items()}
+
+    def copies_across_subjects(self, entries: Sequence[Entry]) -> list[tuple[Entry, Entry]]:
+        """Return the pairs of sound pictures that are one photograph, but of different people."""
+        states = [self._states[entry] for entry in entries]
+
+        def view(number: int) -> FaceView:
+            image = read_image(Path(entries[number].path))
+            return face_view(image, self._findings[states[number]].landmarks)
+
+        cache = self._file.with_name(f"{self._file.stem}-copies")
+        pairs = find_copies(states, [entry.subject for entry in entries], view, cache)
+        return [(entries[first], entries[second]) for first, second in pairs]
 
     def _inspect(self, entries: list[Entry]) -> dict[Entry, Finding]:
         """Record the findings, and return those that are not the file's fault and may pass."""
@@ -73,13 +94,13 @@ class Survey:
 
     def _load(self) -> None:
         header, arrays = load_archive(self._file)
-        if header["format"] == FORMAT:
+        if header["code"] == self._code:
             points, start = arrays["points"], 0
             for state, problem, shape, pixels, thumbnail, eyes, count in header["files"]:
                 landmarks = points[start : (start := start + count)] if count else None
                 finding = Finding(problem, tuple(shape), pixels, thumbnail, eyes, landmarks)
                 self._findings[state] = finding
-            self._compared, self._copies = header["compared"], dict(header["copies"])
+            self._compared, self._duplicates = header["compared"], dict(header["duplicates"])
 
     def _save(self) -> None:
         files, points = [], [np.empty((0, 2))]
@@ -88,28 +109,18 @@ class Survey:
                 points.append(points[0] if found.landmarks is None else found.landmarks)
                 facts = (found.shape, found.pixels, found.thumbnail, found.eye_distance)
                 files.append((state, found.problem, *facts, len(points[-1])))
-        header = {"files": files, "compared": self._compared, "copies": [*self._copies.items()]}
+        header = {
+            "files": files,
+            "compared": self._compared,
+            "duplicates": [*self._duplicates.items()],
+        }
         try:
-            save_archive(self._file, {"format": FORMAT} | header, {"points": np.vstack(points)})
+            save_archive(self._file, {"code": self._code} | header, {"points": np.vstack(points)})
         except OSError as error:
             raise InputError(
                 f"{self._file}: {error.strerror}; name a folder that can be written to, "
                 "in FACESR_CACHE for enhance or in `data` for an experiment"
             ) from None
-
-
-def _state(entry: Entry) -> str:
-    """Return a digest of all that a finding depends on."""
-    size = changed = None
-    with suppress(OSError):
-        status = os.stat(entry.path)  # noqa: PTH116 (Twice as fast as making a `Path`.)
-        size, changed = status.st_size, status.st_mtime_ns
-    points = b"" if entry.landmarks is None else entry.landmarks.tobytes()
-    return sha256(f"{entry.path!r} {size} {changed}".encode() + points).hexdigest()[:24]
-
-
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:24]
 
 
 def _require_detector(bare: list[Entry]) -> None:

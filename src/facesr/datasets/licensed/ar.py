@@ -8,11 +8,11 @@ import numpy as np
 from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.annotations import as_points, read_lines, read_matrix, upright
-from facesr.datasets.licensed.folders import Source, find, stem
+from facesr.datasets.licensed.folders import LicensedSet, find, stem
 from facesr.errors import InputError, about
 from facesr.imaging.reading import read_bytes
 
-SOURCE = Source("ar", "AR", "https://www2.ece.ohio-state.edu/~aleix/ARdatabase.html")
+SOURCE = LicensedSet("ar", "AR", "https://www2.ece.ohio-state.edu/~aleix/ARdatabase.html")
 UNOCCLUDED = {*range(1, 8), *range(14, 21)}  # The others have sunglasses or a scarf.
 RAW_SHAPE = (3, 576, 768)
 
@@ -31,7 +31,7 @@ def unoccluded(data: Path) -> list[Picture]:
         elif ".z" in files:
             raise InputError(f"{files['.z']}: still packed; run gzip -d on the .Z files")
     if not pictures:
-        raise SOURCE.lacks(data, "pictures like m-001-1.raw")
+        raise SOURCE.incomplete(data, "pictures like m-001-1.raw")
     return pictures
 
 

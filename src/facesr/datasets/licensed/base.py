@@ -9,7 +9,7 @@ from pydantic import Field
 from facesr.arrays import Array
 from facesr.datasets.base import Dataset, Picture
 from facesr.datasets.licensed import ar, feret
-from facesr.datasets.licensed.folders import Source
+from facesr.datasets.licensed.folders import LicensedSet
 from facesr.errors import InputError
 from facesr.imaging.detector import detect_landmarks
 from facesr.imaging.landmarks import anchors
@@ -19,12 +19,17 @@ READERS = {".bz2": feret.read_packed, ".raw": ar.read_raw}
 
 
 class LicensedProtocol(Dataset):
-    sets: ClassVar[tuple[Source, ...]]
+    """A paper's experiment on `sets` that the user must apply for, and unpack under `data`."""
+
+    sets: ClassVar[tuple[LicensedSet, ...]]
 
     seed: int = Field(0, ge=0, description="for the random choice of pictures")
 
     def missing_sets(self, data: Path) -> list[str]:
         return [message for source in self.sets if (message := source.missing(data))]
+
+    def source_files(self, data: Path) -> list[Path]:
+        return [data / each.key for each in self.sets]
 
     def read(self, picture: Picture) -> Array:
         return READERS.get(picture.path.suffix.lower(), read_image)(picture.path)

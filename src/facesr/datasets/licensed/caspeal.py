@@ -7,10 +7,10 @@ from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.annotations import as_points, read_lines, upright
 from facesr.datasets.licensed.choice import draw
-from facesr.datasets.licensed.folders import Source, by_stem, find, locate, stem
+from facesr.datasets.licensed.folders import LicensedSet, by_stem, find, locate, stem
 from facesr.errors import InputError, about
 
-SOURCE = Source("caspeal", "CAS-PEAL-R1", "http://www.jdl.ac.cn/peal/index.html")
+SOURCE = LicensedSet("caspeal", "CAS-PEAL-R1", "http://www.jdl.ac.cn/peal/index.html")
 EYES = "FaceFP_2.txt"
 PROBES = 900
 
@@ -26,7 +26,7 @@ def expressions(data: Path, seed: int) -> list[Picture]:
 def _listed(data: Path, listing: str) -> list[Picture]:
     folder = SOURCE.folder(data)
     if not (lists := find(folder, re.escape(listing), skip="POSE|FRONTAL")):
-        raise SOURCE.lacks(data, f"{listing} (from Evaluation Prototype)")
+        raise SOURCE.incomplete(data, f"{listing} (from Evaluation Prototype)")
     files = by_stem(find(folder, r"[a-z]{2}_\d{6}_.*\.tiff?", skip="POSE"))
     paths = {locate(files, line, lists[0]) for line in read_lines(lists[0]).values()}
     if not paths:

@@ -7,11 +7,11 @@ from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.annotations import read_xml, xml_points
 from facesr.datasets.licensed.choice import Points, draw_per_subject, marked
-from facesr.datasets.licensed.folders import Source, by_stem, find, stem
+from facesr.datasets.licensed.folders import LicensedSet, by_stem, find, stem
 from facesr.errors import InputError, about
 from facesr.imaging.reading import read_bytes, read_image
 
-SOURCE = Source(
+SOURCE = LicensedSet(
     "feret", "Color FERET", "https://www.nist.gov/itl/products-and-services/color-feret-database"
 )
 FRONTAL = r"\d{5}_\d{6}_f[ab](_[a-z])?"
@@ -34,11 +34,11 @@ def _frontal(data: Path) -> tuple[list[Picture], Points]:
     truths = by_stem([path for path in found if path.suffix.lower() == ".xml"])
     files = by_stem([path for path in found if path.suffix.lower() != ".xml"])
     if not files:
-        raise SOURCE.lacks(data, "pictures like data/images/00001/00001_930831_fa.ppm.bz2")
+        raise SOURCE.incomplete(data, "pictures like data/images/00001/00001_930831_fa.ppm.bz2")
 
     def points(picture: Picture) -> Array | None:
         if (truth := truths.get(stem(picture.name))) is None:
-            raise SOURCE.lacks(data, f"{stem(picture.name)}.xml (from data/ground_truths/xml)")
+            raise SOURCE.incomplete(data, f"{stem(picture.name)}.xml (from data/ground_truths/xml)")
         recording = read_xml(truth)
         with about(truth):
             return xml_points(recording, ("RightEye", "LeftEye", "Mouth"))

@@ -11,7 +11,7 @@ from facesr.imaging.names import walk
 
 
 @dataclass(frozen=True)
-class Source:
+class LicensedSet:
     """A licensed set, which lies under `data / key`."""
 
     key: str
@@ -29,7 +29,7 @@ class Source:
             return None
         return f"{self.title} is missing. Apply for it at {self.address} and unpack it in {folder}"
 
-    def lacks(self, data: Path, what: str) -> InputError:
+    def incomplete(self, data: Path, what: str) -> InputError:
         return InputError(
             f"{data / self.key}: found no {what}. "
             f"Unpack all of {self.title} there, and keep the names of its files and folders"

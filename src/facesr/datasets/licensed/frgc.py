@@ -7,10 +7,10 @@ from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.annotations import read_xml, xml_points
 from facesr.datasets.licensed.choice import draw_per_subject, marked
-from facesr.datasets.licensed.folders import Source, by_stem, find, locate, stem
+from facesr.datasets.licensed.folders import LicensedSet, by_stem, find, locate, stem
 from facesr.errors import InputError, about
 
-SOURCE = Source("frgc", "FRGC v2", "https://cvrl.nd.edu/projects/data/")
+SOURCE = LicensedSet("frgc", "FRGC v2", "https://cvrl.nd.edu/projects/data/")
 # Only these lists tell the two kinds of picture apart.
 CONTROLLED, UNCONTROLLED = "FRGC_Exp_2.0.4_Target.xml", "FRGC_Exp_2.0.4_Query.xml"
 TRAINING, METADATA = "FRGC_Exp_2.0.1_Training.xml", "FRGC_2.0_Metadata.xml"
@@ -47,7 +47,7 @@ class _Stills:
         self._xml = {path.name.lower(): path for path in found if path.suffix.lower() == ".xml"}
         for name in (*listings, METADATA):
             if name.lower() not in self._xml:
-                raise SOURCE.lacks(data, f"{name} (from BEE_DIST)")
+                raise SOURCE.incomplete(data, f"{name} (from BEE_DIST)")
         self.lists = {name: _read_list(self._xml[name.lower()]) for name in listings}
         self._ids = {name: its for each in self.lists.values() for name, its in each.items()}
         self._metadata = self._xml[METADATA.lower()]

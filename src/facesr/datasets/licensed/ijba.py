@@ -11,11 +11,11 @@ import numpy as np
 
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.choice import draw
-from facesr.datasets.licensed.folders import Source, by_stem, find, locate, stem
+from facesr.datasets.licensed.folders import LicensedSet, by_stem, find, locate, stem
 from facesr.datasets.tables import read_table
 from facesr.errors import InputError
 
-SOURCE = Source(
+SOURCE = LicensedSet(
     "ijba", "IJB-A", "https://www.nist.gov/itl/iad/image-group/ijb-dataset-request-form"
 )
 # Every split deals out the same subjects, so the first is enough.
@@ -38,7 +38,7 @@ def _faces(data: Path, suits: Callable[[float, float], bool]) -> list[Picture]:
     """Return the faces with both eyes marked whose eye distance and yaw suit."""
     found = find(SOURCE.folder(data), rf"{TABLES}|img|frames?")
     if not (tables := [path for path in found if path.suffix]):
-        raise SOURCE.lacks(data, "tables like IJB-A_1N_sets/split1/search_probe_1.csv")
+        raise SOURCE.incomplete(data, "tables like IJB-A_1N_sets/split1/search_probe_1.csv")
     files = by_stem([file for path in found if not path.suffix for file in find(path, r"\d.*")])
     # The tables for searching and those for verifying repeat each other's faces.
     tables = [table for table in tables if table.parent == tables[-1].parent]

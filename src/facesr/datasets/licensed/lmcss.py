@@ -7,14 +7,14 @@ from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed import ar, caspeal, feret, frgc, ijba, meds, multipie
 from facesr.datasets.licensed.base import LicensedProtocol
-from facesr.datasets.licensed.folders import Source
+from facesr.datasets.licensed.folders import LicensedSet
 from facesr.imaging.detector import landmarks_of_head
 
 
 class FrontalProtocol(LicensedProtocol):
     """The frontal faces that methods and recognisers learn from; a protocol adds its tests."""
 
-    sets: ClassVar[tuple[Source, ...]] = (feret.SOURCE, multipie.SOURCE, ar.SOURCE)
+    sets: ClassVar[tuple[LicensedSet, ...]] = (feret.SOURCE, multipie.SOURCE, ar.SOURCE)
 
     def pictures(self, data: Path, role: str) -> list[Picture]:
         if role == "train":

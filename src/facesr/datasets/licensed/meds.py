@@ -6,11 +6,11 @@ from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.annotations import as_points, upright
 from facesr.datasets.licensed.choice import draw_per_subject
-from facesr.datasets.licensed.folders import Source, by_stem, find, locate, stem
+from facesr.datasets.licensed.folders import LicensedSet, by_stem, find, locate, stem
 from facesr.datasets.tables import read_table
 from facesr.errors import InputError, about, unknown
 
-SOURCE = Source(
+SOURCE = LicensedSet(
     "meds",
     "MEDS-II",
     "https://www.nist.gov/itl/iad/image-group/special-database-32-multiple-encounter-dataset-meds",
@@ -27,7 +27,7 @@ def frontal(data: Path, seed: int) -> list[Picture]:
     if not (tables := find(folder, r"image_landmarks\.csv")):
         if sheets := find(folder, r"image_landmarks\.xlsx?"):
             raise InputError(f"{sheets[0]}: save it as image_landmarks.csv, in the same folder")
-        raise SOURCE.lacks(data, "image_landmarks.csv")
+        raise SOURCE.incomplete(data, "image_landmarks.csv")
     table = tables[0]
     rows = read_table(table, ["img_fname", "label", *POINTS])
     for line, row in rows.items():

@@ -10,10 +10,10 @@ from facesr.arrays import Array
 from facesr.datasets.base import Picture
 from facesr.datasets.licensed.annotations import read_matrix, upright
 from facesr.datasets.licensed.choice import draw_per_subject
-from facesr.datasets.licensed.folders import Source, find, stem
+from facesr.datasets.licensed.folders import LicensedSet, find, stem
 from facesr.errors import about
 
-SOURCE = Source(
+SOURCE = LicensedSet(
     "multipie",
     "Multi-PIE",
     "https://www.cs.cmu.edu/afs/cs/project/PIE/MultiPie/Multi-Pie/Home.html",
@@ -41,7 +41,7 @@ def neutral(data: Path, sessions: Sequence[int]) -> list[Picture]:
     pictures = []
     for session in sessions:
         if not (theirs := [shot for shot in shots if shot.endswith(f"_{session:02}_01_051")]):
-            raise SOURCE.lacks(data, f"folders like session{session:02}/multiview/001/01")
+            raise SOURCE.incomplete(data, f"folders like session{session:02}/multiview/001/01")
         pictures += [_picture(shots[shot], f"{shot}_{NO_FLASH}") for shot in theirs]
     pictures.sort(key=attrgetter("name"))
     return [replace(picture, landmarks=_points(data, labels, picture)) for picture in pictures]
@@ -59,7 +59,7 @@ def _shots(data: Path) -> tuple[dict[str, Path], dict[str, Path]]:
         for recording in session.glob("multiview/[0-9][0-9][0-9]/[0-9][0-9]")
     }
     if not shots:
-        raise SOURCE.lacks(data, "folders like session01/multiview/001/01")
+        raise SOURCE.incomplete(data, "folders like session01/multiview/001/01")
     return shots, {_labelled(path)[:-3]: path for path in labels}
 
 
@@ -73,7 +73,7 @@ def _picture(folder: Path, name: str) -> Picture:
 
 def _points(data: Path, labels: dict[str, Path], picture: Picture) -> Array | None:
     if not picture.path.exists():
-        raise SOURCE.lacks(data, str(picture.path.relative_to(data / SOURCE.key)))
+        raise SOURCE.incomplete(data, str(picture.path.relative_to(data / SOURCE.key)))
     if (label := labels.get(stem(picture.name)[:-3])) is None:
         return None
     matrix = read_matrix(label, "pts", 68)

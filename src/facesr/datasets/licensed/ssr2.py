@@ -31,9 +31,9 @@ class MultiPIEProtocol(LicensedProtocol):
             case "probe":
                 return multipie.neutral(data, [1])
             case "validation_probe":
-                return self._cast(data)[1]
+                return self._partition(data)[1]
             case "train":
-                return self._cast(data)[2] + frgc.all_stills(data)
+                return self._partition(data)[2] + frgc.all_stills(data)
         return []
 
     def landmarks(self, picture: Picture, image: Array) -> Array:
@@ -45,7 +45,7 @@ class MultiPIEProtocol(LicensedProtocol):
         # In grey it is quicker, which tells over 40,000 large pictures.
         return landmarks_of_head(np.asarray(Image.fromarray(image).convert("L")), box, eyes)
 
-    def _cast(self, data: Path) -> tuple[list[Picture], list[Picture], list[Picture]]:
+    def _partition(self, data: Path) -> tuple[list[Picture], list[Picture], list[Picture]]:
         """Deal those who missed session 1, and FERET, to the strangers, validation and training."""
         tested = {picture.subject for picture in multipie.neutral(data, [1])}
         pool = multipie.neutral(data, [2, 3]) + feret.all_frontal(data)
@@ -74,5 +74,5 @@ class VerificationProtocol(MultiPIEProtocol):
             case "probe":
                 known = {picture.subject for picture in multipie.neutral(data, [1])}
                 again = [p for p in multipie.neutral(data, [2]) if p.subject in known]
-                return draw(again, MATES, self.seed) + self._cast(data)[0]
+                return draw(again, MATES, self.seed) + self._partition(data)[0]
         return super().pictures(data, role)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from facesr.arrays import Shape
 from facesr.datasets.custom.entry import Entry
@@ -15,20 +16,33 @@ from facesr.errors import InputError
 GLANCE = 200  # Pictures to open before bad rows are reported, so that nobody waits long for that.
 
 
-class Roster:
-    """A picture that is no use is rejected, and the rest go on. A fault is the user's to mend."""
+class Listing(NamedTuple):
+    """A folder or manifest, the pictures that it lists, and what is wrong with its other rows."""
 
-    def __init__(self, source: Path, data: Path, aligned: bool, min_eye_distance: float) -> None:
+    source: Path
+    entries: list[Entry]
+    bad_rows: list[str]
+
+
+class Screening:
+    """The listed pictures of a folder or manifest, after each has been looked at.
+
+    A picture that is no use is `rejected`, with the reason, and the `accepted` ones go on, with
+    their landmarks. A fault, such as a bad row or a leak, is the user's to mend and stops the run.
+    """
+
+    def __init__(
+        self, listing: Listing, data: Path, aligned: bool, min_eye_distance: float
+    ) -> None:
+        source, entries, bad_rows = listing
         self.source = source
         self.rejected: dict[Entry, str] = {}
-        self.leaks: list[str] = []  # Faults that matter only if the pictures are split.
-        entries, bad_rows = _read(source, data)
-        self.leaks += faults_of_roles(entries)
-        survey = Survey(source, data, aligned)
+        self._leaks = faults_of_roles(entries)  # These matter only if the pictures are split.
+        self._survey = survey = Survey(source, data, aligned)
         try:
             found = survey.look_at(entries, GLANCE if bad_rows else None)
         except InputError as error:
-            self.refuse(bad_rows and [*bad_rows, *self.leaks, str(error)])
+            self._refuse(bad_rows and [*bad_rows, *self._leaks, str(error)])
             raise
         self.shape = _commonest_shape(source, found) if aligned else None
         for entry, finding in found.items():
@@ -39,20 +53,32 @@ class Roster:
             (entry for entry in found if entry not in self.rejected),
             key=lambda e: (not e.subject, not e.role, -found[e].shape[0], e.path),
         )
-        for copy, original in survey.copies(sound).items():
+        for copy, original in survey.duplicates(sound).items():
             self.rejected[copy] = f"a copy of {original.path}"
             if conflict := _conflict(copy, original):
-                self.leaks.append(f"{original} and {copy} are the same picture, {conflict}")
-        self.refuse(bad_rows and bad_rows + self.leaks)
+                self._leaks.append(f"{original} and {copy} are the same picture, {conflict}")
+        self._refuse(bad_rows and bad_rows + self._leaks)
+        self._distinct = sorted((e for e in sound if e not in self.rejected), key=lambda e: e.path)
         self.accepted = [
             entry if aligned else entry.settled(entry.role, found[entry].landmarks)
-            for entry in sorted(sound, key=lambda entry: entry.path)
-            if entry not in self.rejected
+            for entry in self._distinct
         ]
         if not self.accepted:
             raise InputError(f"{source}: no picture can be used{self.summary()}")
 
-    def refuse(self, faults: list[str]) -> None:
+    def refuse_leaks(self) -> None:
+        """Refuse if a person or a photograph could end up on both sides of a split.
+
+        All of a person's pictures go to one side, so only a copy under another name can cross.
+        """
+        named = [entry for entry in self._distinct if entry.subject]
+        copies = [
+            f"{first} and {second} are the same picture, {_conflict(second, first)}"
+            for first, second in self._survey.copies_across_subjects(named)
+        ]
+        self._refuse(self._leaks + copies)
+
+    def _refuse(self, faults: list[str]) -> None:
         if faults:
             count = f"{len(faults)} faults" if faults[1:] else "a fault"
             raise InputError("\n  ".join([f"{self.source} has {count}:", *faults]))
@@ -82,13 +108,14 @@ def printable(path: str) -> str:
     return path.encode(errors="backslashreplace").decode()
 
 
-def _read(source: Path, data: Path) -> tuple[list[Entry], list[str]]:
+def list_pictures(source: Path, data: Path) -> Listing:
+    """Read a folder or a manifest, without opening any picture."""
     if not source.exists():
         raise InputError(f"{source}: no such folder or manifest")
     entries, faults = (read_folder(source, data), []) if source.is_dir() else read_manifest(source)
     if not (entries or faults):
-        raise InputError(f"{source}: holds no pictures")
-    return sorted(entries, key=lambda entry: (entry.line, entry.path)), faults
+        raise InputError(f"{source}: holds no pictures (facesr's results do not count)")
+    return Listing(source, sorted(entries, key=lambda entry: (entry.line, entry.path)), faults)
 
 
 def _conflict(copy: Entry, original: Entry) -> str:
