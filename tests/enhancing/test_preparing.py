@@ -75,7 +75,6 @@ def test_the_uncertainty_is_learnt_on_people_whom_the_twin_has_not_seen(
     shades = np.unique(subjects, return_inverse=True)[1].astype(np.uint8)
     faces, seen = preparing.training_faces("orl"), []
     flat = replace(faces, images=np.zeros_like(faces.images) + shades[:, None, None])
-    pairs = upscaling._pairs
 
     def note(pairs):
         seen.append(set(pairs.large.mean(axis=(1, 2)).round()))
@@ -86,7 +85,7 @@ def test_the_uncertainty_is_learnt_on_people_whom_the_twin_has_not_seen(
 
     real_fit = upscaling.fit
     monkeypatch.setattr(upscaling, "training_faces", lambda _: flat)
-    monkeypatch.setattr(upscaling, "_pairs", lambda *given: pairs(*given[:3]))  # Shades stay.
+    monkeypatch.setattr(upscaling, "_exposed_like", lambda *given: given[-1])  # Shades stay.
     monkeypatch.setattr(upscaling, "fit", fit)
     monkeypatch.setattr(Model, "calibrated", lambda self, pairs, hidden: note(pairs))
     given = (clean, points) if between_the_eyes == 11 else (truth, 4 * points)

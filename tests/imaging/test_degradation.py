@@ -1,4 +1,5 @@
 import json
+from io import BytesIO
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 from facesr import Degradation, InputError
+from facesr.imaging.degradation import QuantisedDegradation
 from facesr.imaging.patches import PatchGrid
 from facesr.imaging.resize import imresize
 
@@ -120,6 +122,30 @@ def test_jpeg_is_what_saving_the_small_face_gives(colour, train, tmp_path):
     small = Degradation(2)(face[None])[0].astype(np.uint8)
     Image.fromarray(small).save(tmp_path / "small.jpg", quality=40)
     assert_allclose(Degradation(2, jpeg=40)(face[None])[0], Image.open(tmp_path / "small.jpg"))
+
+
+@given(shapes, st.integers(1, 100))
+def test_faces_that_are_compressed_together_do_not_touch_one_another(shape, quality):
+    faces, shrink = noise(3, *shape), Degradation(2)
+    for ours, small in zip(shrink.but(jpeg=quality)(faces), shrink(faces), strict=True):
+        Image.fromarray(small.astype(np.uint8)).save(file := BytesIO(), "JPEG", quality=quality)
+        assert np.array_equal(ours, Image.open(file))
+
+
+def test_more_faces_than_one_jpeg_can_hold_are_compressed():
+    faces, degradation = noise(256, 600, 4), Degradation(2, jpeg=50)
+    assert np.array_equal(degradation(faces)[-2:], degradation(faces[-2:]))
+
+
+def test_a_files_table_compresses_as_its_quality_does_on_the_grid_that_is_given(train):
+    Image.new("L", (8, 8)).save(file := BytesIO(), "JPEG", quality=30)
+    steps, faces = Image.open(file).quantization[0], train[:2, :64, :64]
+    by_table = QuantisedDegradation(2, steps=steps)
+    assert np.array_equal(by_table(faces), Degradation(2, jpeg=30)(faces))
+    small = Degradation(2)(faces)[0, 3:, 6:].astype(np.uint8)
+    Image.fromarray(small).save(file := BytesIO(), "JPEG", quality=30)
+    moved = by_table.but(corner=(3, 6))(faces)[0]
+    assert np.array_equal(moved[3:27, 6:30], np.asarray(Image.open(file))[:24, :24])
 
 
 @given(degradations, shapes, st.integers(0, 99))

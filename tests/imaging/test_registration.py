@@ -9,7 +9,7 @@ from skimage.transform import AffineTransform, SimilarityTransform, warp
 from facesr import InputError
 from facesr.imaging.reading import read_image
 from facesr.imaging.registration import TEMPLATE_ANCHORS, crop, register
-from facesr.imaging.warping import warp_to_shape
+from facesr.imaging.warping import warp_in_batches
 
 
 def spots(points, shape, width=2.0):
@@ -57,6 +57,15 @@ def test_a_crop_without_rescaling_resamples_nothing():
     assert np.array_equal(face, picture[y : y + 24, x : x + 24])
 
 
+@pytest.mark.parametrize("beyond", ["edge", "symmetric"])
+def test_a_crop_may_reach_beyond_the_picture(beyond):
+    picture = np.random.default_rng(0).integers(0, 256, (90, 20), np.uint8)
+    points = np.array([[3.3, 5.6], [13.1, 6.2], [8.4, 16.9]])
+    face, moved = crop(picture, points, 64, rescale=False, beyond=beyond)
+    x, y = (points - moved)[0].round().astype(int) + 64
+    assert np.array_equal(face, np.pad(picture, 64, beyond)[y : y + 64, x : x + 64])
+
+
 def test_fine_stripes_do_not_alias_when_a_large_face_shrinks():
     stripes = np.tile([0, 255], (400, 200)).astype(np.uint8)
     assert register(stripes, TEMPLATE_ANCHORS * 4.1 + 50).std() < 2
@@ -78,7 +87,7 @@ def test_warping_moves_each_landmark_to_its_target(seed):
     sources = target + 10 + rng.uniform(-4, 4, (2, 9, 2))
     y, x = np.indices((80, 90))
     # A face that holds its own coordinates shows where each pixel was read.
-    read = warp_to_shape(np.array([x, y], float), sources, target, (60, 70))
+    (read,) = warp_in_batches(np.array([x, y], float), sources, target, (60, 70))
     columns, rows = target.astype(int).T
     assert_allclose(read[:, rows, columns], [sources[0, :, 0], sources[1, :, 1]], atol=1e-6)
 
@@ -88,7 +97,8 @@ def test_warping_a_turned_face_is_a_plain_rotation_everywhere():
     face, target = rng.uniform(0, 255, (120, 120)), rng.uniform(15, 45, (21, 2))
     pose = SimilarityTransform(scale=1.1, rotation=0.3, translation=(35, 10))
     expected = warp(face, pose, output_shape=(60, 64), order=1, mode="edge")
-    assert_allclose(warp_to_shape(face[None], pose(target)[None], target, (60, 64))[0], expected)
+    (warped,) = warp_in_batches(face[None], pose(target)[None], target, (60, 64))
+    assert_allclose(warped[0], expected)
 
 
 def test_pictures_are_read_upright_and_at_eight_bits(tmp_path):

@@ -12,7 +12,7 @@ from PIL import Image
 from facesr.arrays import Array, as_faces, to_bytes
 from facesr.enhancing.blending import Enlargement, Inset, check_face_size, check_output_size
 from facesr.enhancing.clicking import click_faces
-from facesr.enhancing.damage import MARGIN, Damage, within
+from facesr.enhancing.corruption import MARGIN, Corruption, within
 from facesr.enhancing.masks import grown, read_mask, without_hidden
 from facesr.enhancing.options import Options
 from facesr.enhancing.outline import Outline
@@ -138,7 +138,7 @@ class Enhancer:
             replace(points, xy=points.xy - [box[1].start, box[0].start]),
             outline.inside(box) & ~hidden[box],
             hidden[box],
-            self._damage(photo, hidden, outline, box),
+            self._corruption(photo, hidden, outline, box),
         )
         large, widths, how = self._upscaler(small)
         inset = self._enlargement.place(large, box, outline)
@@ -155,13 +155,13 @@ class Enhancer:
             record["mean_uncertainty"] = round(float(mean), 1)
         return EnhancedFace(points, box, bicubic, pixels, widths, inset, record)
 
-    def _damage(self, photo: Photo, hidden: Array, outline: Outline, box: Box) -> Damage:
+    def _corruption(self, photo: Photo, hidden: Array, outline: Outline, box: Box) -> Corruption:
         x, y = outline.centre.round().astype(int).tolist()
         around = grown(np.s_[y:y, x:x], MARGIN)
         grey, stated = luma(photo.pixels[around][None])[0], within(photo.quantisation, around)
-        damage = Damage.measured(grey, ~hidden[around], stated, self.options.noise)
+        corruption = Corruption.measured(grey, ~hidden[around], stated, self.options.noise)
         inner = np.s_[box[0].start - around[0].start :, box[1].start - around[1].start :]
-        return replace(damage, quantisation=within(damage.quantisation, inner))
+        return replace(corruption, quantisation=within(corruption.quantisation, inner))
 
 
 def _photo(picture: Any) -> Photo:

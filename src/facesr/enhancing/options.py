@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from facesr.imaging.degradation import Scale
+from facesr.imaging.degradation import MOST_NOISE, Scale
 from facesr.settings import Settings
 
 # The best on LFW's validation photographs; see benchmarks/gains.py.
@@ -16,7 +16,9 @@ class Options(Settings):
     method: str | None = Field(None, description="any method's name")
     settings: dict[str, Any] = Field({}, description="the method's own")
     faces: str = Field("orl", description="the training faces: orl, lfw, a folder or a manifest")
-    noise: float | None = Field(None, ge=0, le=128, description="grey levels; else it is measured")
+    noise: float | None = Field(
+        None, ge=0, le=MOST_NOISE, description="grey levels; else it is measured"
+    )
     blur: float = Field(0, ge=0, le=16, description="the lens's, as a deviation in pixels")
     frame: int | None = Field(None, ge=0, description="in a file that holds several, from 0")
     uncertainty: bool = Field(False, description="whether to map it, which takes a second fit")

@@ -1,9 +1,6 @@
 """The record of an enhancement: what went in, what was done, and how well the result agrees."""
 
 import hashlib
-import platform
-from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -14,11 +11,11 @@ from facesr.enhancing.upscaling import SmallFace, Upscaler
 from facesr.imaging.colour import luma
 from facesr.imaging.patches import Box
 from facesr.imaging.points import Points
+from facesr.provenance.versions import software_versions
 
 NOTICE = (
     "Added detail is an estimate drawn from the training faces. It is not evidence of identity."
 )
-LIBRARIES = ("facesr", "numpy", "scipy", "numba", "pillow")
 
 
 def describe(
@@ -37,7 +34,7 @@ def describe(
         "method": upscaler.name,
         "settings": upscaler.method.plain(),
         "training_set": upscaler.training and upscaler.training.description,
-        "versions": {"python": platform.python_version()} | _versions(),
+        "versions": software_versions(),
         "points_from": origin,
     }
 
@@ -46,7 +43,7 @@ def describe_face(
     points: Points, box: Box, small: SmallFace, result: Array, bicubic: Array
 ) -> dict[str, Any]:
     """`result` and `bicubic` are the enlargements of `small`, shrunk again."""
-    blocks = small.damage.quantisation
+    blocks = small.corruption.quantisation
 
     def error(again: Array) -> float:
         difference = luma((again - small.pixels)[None])[0, small.inside]
@@ -55,11 +52,11 @@ def describe_face(
     return {
         "points": points.xy.tolist(),
         "layout": points.layout,
-        "eye_distance": round(float(np.hypot(*points.anchors[1] - points.anchors[0])), 2),
+        "eye_distance": round(points.eye_distance, 2),
         "box": {"left": box[1].start, "top": box[0].start}
         | {"width": small.shape[1], "height": small.shape[0]},
         "hidden_pixels": int(small.hidden.sum()),
-        "noise": round(small.damage.noise, 2),
+        "noise": round(small.corruption.noise, 2),
         "jpeg_steps": blocks and blocks.steps.tolist(),
         "shrunk_again_rmse": {"result": error(result), "bicubic": error(bicubic)},
     }
@@ -70,8 +67,3 @@ def _source(source: object, values: Array) -> dict[str, Any]:
         with file.open("rb") as content:
             return {"path": str(file), "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
     return {"path": None, "sha256": hashlib.sha256(values.tobytes()).hexdigest()}
-
-
-@cache
-def _versions() -> dict[str, str]:
-    return {library: version(library) for library in LIBRARIES}

@@ -1,18 +1,17 @@
 """The training faces, in their own poses: ready to be warped to a face, or cut into parts."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from facesr.arrays import Array, Shape
-from facesr.imaging.degradation import Degradation
+from facesr.arrays import Array
 from facesr.imaging.landmarks import mirrored
-from facesr.imaging.points import Points
 from facesr.imaging.registration import EYE_DISTANCE
+from facesr.methods.framework.aligned_dictionary import AlignedDictionary
 
 # Each face is used as it is and mirrored; those of a small set several times, moved a little.
 FEWEST_SAMPLES = 750
@@ -29,34 +28,20 @@ class TrainingFaces:
     files: list[Path]  # All pictures of the set, used or not.
     rejected: dict[Path, str]  # With the reasons.
 
-    def warped(
-        self, points: Points, jitter: float, degradation: Degradation, shape: Shape
-    ) -> Iterator[Array]:
-        """Return batches of faces in the large frame of a small face that has these points.
+    @cached_property
+    def dictionary(self) -> AlignedDictionary:
+        """The faces and their mirror images, ready to be warped to any face."""
+        return AlignedDictionary(*self._samples())
 
-        `jitter` is the deviation, in eye distances, by which each of their points is misplaced.
-        """
-        from facesr.imaging.warping import warp_in_batches
-
-        random = np.random.default_rng(0)
-        images, landmarks = self._samples()
-        own, theirs = points.matched(landmarks)
-        # Moved as a whole, since independent errors in many close points would fold the face.
-        moves = random.normal(0, jitter * EYE_DISTANCE, (len(theirs), 3, 2))
-        shares = np.c_[own, np.ones(len(own))] @ np.linalg.inv(np.c_[points.anchors, np.ones(3)])
-        return warp_in_batches(images, theirs + shares @ moves, degradation.to_large(own), shape)
-
-    def parts(self, side: int) -> Iterator[Array]:
-        """Yield batches of squares of the faces, so cut that no place in them is special."""
+    def parts(self, side: int) -> Array:
+        """Return (count, side, side) squares of the faces, so cut that no place is special."""
         random, edge = np.random.default_rng(0), self.images.shape[1] // 2 - EYE_DISTANCE
         middles = self.images[:, edge:-edge, edge:-edge]
         repeated = np.pad(middles, [(0, 0), (0, side), (0, side)], "reflect")
         count = max(PART_PIXELS // side**2, len(middles))
         faces = np.arange(count) * len(middles) // count
-        for some in np.array_split(faces, count // 64):
-            draws = random.integers(0, [*middles.shape[1:], 4], (len(some), 3))
-            cuts = zip(some, *draws.T, strict=True)
-            yield np.array([np.rot90(repeated[i, y:, x:][:side, :side], k) for i, y, x, k in cuts])
+        cuts = zip(faces, *random.integers(0, [*middles.shape[1:], 4], (count, 3)).T, strict=True)
+        return np.array([np.rot90(repeated[i, y:, x:][:side, :side], k) for i, y, x, k in cuts])
 
     def held_out(self, count: int) -> Array:
         """Return which of `count` warped faces or parts show people whom the others do not."""

@@ -1,7 +1,6 @@
 """Upscaling one face from its own pixels, with a method fitted for that face."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from facesr.arrays import Array, Shape
-from facesr.enhancing.damage import Damage
+from facesr.enhancing.corruption import Corruption
 from facesr.enhancing.options import Options
 from facesr.enhancing.preparing import training_faces
 from facesr.enhancing.tiles import TILE, in_tiles
@@ -44,7 +43,7 @@ class SmallFace:
     points: Points
     inside: Array  # The pixels that are surely face, and not hidden.
     hidden: Array
-    damage: Damage
+    corruption: Corruption
 
     @property
     def shape(self) -> Shape:
@@ -75,7 +74,7 @@ class Upscaler:
     def __call__(self, face: SmallFace) -> Upscaled:
         scale = math.ceil(self.options.scale)
         if self.training is None:
-            task = self._task(face.damage.noise, scale, face.shape)
+            task = self._task(face.corruption.noise, scale, face.shape)
             with about(f"method {self.name}"):
                 self.method.check_task(task)
             model = Model(self.name, self.method, task, {})
@@ -103,10 +102,14 @@ class Upscaler:
     def _aligned(self, face: SmallFace, training: TrainingFaces) -> Upscaled:
         """Fit on faces warped to this one (LM-CSS, section V), at the detail that they hold."""
         scale = max(round(EYE_DISTANCE / face.points.size), 2)
-        task = self._task(face.damage.noise, scale, face.shape)
-        jitter = JITTER / face.points.size
-        high = training.warped(face.points, jitter, task.degradation, task.shape)
-        pairs = _pairs(high, task, face.damage, face)
+        task = self._task(face.corruption.noise, scale, face.shape)
+        pairs = training.dictionary.pairs(
+            face.points,
+            face.corruption.added_to(task.degradation),
+            task.shape,
+            jitter=JITTER * EYE_DISTANCE / face.points.size,
+            adjust=partial(_exposed_like, face, task.degradation),
+        )
         # A method that cannot leave hidden pixels out learns what such a gap tends to hold.
         if face.hidden.any() and type(self.method).upscale_masked is Method.upscale_masked:
             pairs = Pairs(pairs.large, inpaint(pairs.small, face.hidden))
@@ -118,13 +121,14 @@ class Upscaler:
     def _tiled(self, face: SmallFace, training: TrainingFaces, scale: int) -> Upscaled:
         """Fit on parts of the training faces as they are, and apply that all over the face."""
         # Tiles start where JPEG's blocks do, so that every tile was compressed alike.
-        blocks, noise = face.damage.quantisation, round(face.damage.noise)
+        blocks, noise = face.corruption.quantisation, round(face.corruption.noise)
         top, left = (8 + -at % 8 for at in (blocks.corner if blocks else (0, 0)))
         # Fitting may be slow, so pictures that are alike share a fit.
         if (key := (scale, noise, blocks and blocks.steps.tobytes())) not in self._tile_models:
             task = self._task(noise, scale, (TILE, TILE))
-            damage = Damage(noise, blocks and Quantisation(blocks.steps, (0, 0)))
-            pairs = _pairs(training.parts(task.shape[0]), task, damage)
+            corruption = Corruption(noise, blocks and Quantisation(blocks.steps, (0, 0)))
+            large, capture = training.parts(task.shape[0]), corruption.added_to(task.degradation)
+            pairs = Pairs(large, capture(large), capture=capture)
             self._tile_models = dict([*self._tile_models.items()][-3:])  # Models are large.
             self._tile_models[key] = self._fit(training, pairs, task)
         model, twin = self._tile_models[key]
@@ -137,21 +141,16 @@ def _widths(model: Model, low: Array, hidden: Array) -> Array:
     return model.upscale_with_uncertainty(low, hidden)[1]
 
 
-def _pairs(
-    batches: Iterable[Array], task: Task, damage: Damage, like: SmallFace | None = None
-) -> Pairs:
-    """Shrink and damage training faces, with the brightness and contrast of the face `like`."""
-    shrink, large, small = task.degradation.but(rounded=False).shrink, [], []
-    for batch in batches:
-        high, low = batch.astype(np.float32), shrink(batch)
-        if like:  # Noise and JPEG do more harm to a dim face.
-            own, theirs = luma(like.pixels[None])[0, like.inside], low[:, like.inside]
-            gain = float(own.std() / max(theirs.std(axis=1).mean(), 1))
-            offsets = own.mean() - gain * theirs.mean(axis=1)[:, None, None]
-            for faces in (high, low):
-                faces *= gain
-                faces += offsets.astype(faces.dtype)
-        large.append(high.clip(0, 255, out=high))
-        small.append(low)
-    low = damage.apply(np.vstack(small))
-    return Pairs(np.vstack(large), low, capture=lambda faces: damage.apply(shrink(faces)))
+def _exposed_like(face: SmallFace, degradation: Degradation, large: Array) -> Array:
+    """Give (n, H, W) training faces the brightness and contrast that `face` has, once shrunk.
+
+    Noise and JPEG do more harm to a dim face.
+    """
+    exposed = large.astype(np.float32)  # Half the memory, and precise enough for these statistics.
+    rows, columns = (degradation.matrix(length).astype(np.float32) for length in large.shape[1:])
+    found = (rows @ exposed @ columns.T)[:, face.inside]
+    wanted = luma(face.pixels[None])[0, face.inside]
+    gain = float(wanted.std() / max(found.std(axis=1).mean(), 1))
+    exposed *= gain
+    exposed += (wanted.mean() - gain * found.mean(axis=1)[:, None, None]).astype(np.float32)
+    return exposed.clip(0, 255, out=exposed)

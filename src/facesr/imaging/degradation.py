@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike
 from PIL import Image
 from pydantic import BeforeValidator, Field, model_validator
 
-from facesr.arrays import Array, Shape, as_faces, chunkwise, to_bytes, to_levels
+from facesr.arrays import Array, Shape, as_faces, chunkwise, in_chunks, to_bytes, to_levels
 from facesr.errors import InputError
 from facesr.imaging import resize
 from facesr.settings import Settings
+
+MOST_NOISE = 128  # Grey levels.
+JPEG_BLOCK, JPEG_SIDE = 8, 65_500  # In pixels: the side of a block, and a picture's longest.
 
 
 def _read_fraction(value: Any) -> Any:
@@ -40,7 +43,9 @@ class Degradation(Settings):
     kernel: Literal["bicubic", "pyramid", "box"] = "bicubic"
     rounded: bool = True
     blur: float = Field(0, ge=0, le=16, description="a Gaussian's deviation, in small pixels")
-    noise: float = Field(0, ge=0, le=128, description="a Gaussian's deviation, in grey levels")
+    noise: float = Field(
+        0, ge=0, le=MOST_NOISE, description="a Gaussian's deviation, in grey levels"
+    )
     jpeg: int | None = Field(None, ge=1, le=100, description="quality")
     seed: int = Field(0, ge=0, description="of the noise")
 
@@ -61,18 +66,16 @@ class Degradation(Settings):
 
     def _capture(self, faces: Array) -> Array:
         small = self._shrink_with_noise(faces) if self.noise else self.shrink(faces)
-        if self.jpeg:
-            for face in small:
-                file = BytesIO()
-                Image.fromarray(to_bytes(face)).save(file, "JPEG", quality=self.jpeg)
-                face[:] = np.asarray(Image.open(file))
-        return small
+        return self._compress(small)
+
+    def _compress(self, small: Array) -> Array:
+        return _through_jpeg(small, quality=self.jpeg) if self.jpeg else small
 
     def _shrink_with_noise(self, faces: Array) -> Array:
         small = self.but(rounded=False).shrink(faces)
-        for face, large in zip(small, faces, strict=True):
+        for face, large in zip(small, to_bytes(faces), strict=True):
             # Seeded by the face, so that its noise does not depend on the rest of the batch.
-            random = np.random.default_rng([self.seed, crc32(to_bytes(large).tobytes())])
+            random = np.random.default_rng([self.seed, crc32(large.tobytes())])
             face += random.normal(0, self.noise, face.shape)
         return to_levels(small) if self.rounded else small.clip(0, 255)
 
@@ -143,3 +146,39 @@ class Degradation(Settings):
             kernel(small, self.to_small(np.arange(large)))
             for small, large in zip(low_shape, shape, strict=True)
         ]
+
+
+class QuantisedDegradation(Degradation):
+    """A degradation that compresses as one particular JPEG did, and not by a `jpeg` quality."""
+
+    steps: tuple[int, ...] = Field(
+        min_length=64, max_length=64, description="the luma's quantisation table, row by row"
+    )
+    corner: Shape = Field((0, 0), description="the small pixel, (row, column), that starts a block")
+
+    def _compress(self, small: Array) -> Array:
+        # A face is part of a larger picture, whose blocks reach beyond it.
+        height, width = small.shape[1:3]
+        top, left = (-at % JPEG_BLOCK for at in self.corner)
+        margins = [
+            (0, 0),
+            (top, -(top + height) % JPEG_BLOCK),
+            (left, -(left + width) % JPEG_BLOCK),
+        ]
+        padded = np.pad(small, margins + [(0, 0)] * (small.ndim - 3), "symmetric")
+        saved = _through_jpeg(padded, qtables=[list(self.steps)])
+        return saved[:, top : top + height, left : left + width]
+
+
+def _through_jpeg(faces: Array, **options: Any) -> Array:
+    """Return each face as it would be after saving it as a JPEG, with Pillow's `options`."""
+    # Grey blocks are coded independently, so many faces can share one tall picture, which is far
+    # quicker. Their last blocks are filled up just as the encoder would do it.
+    height, is_grey = faces.shape[1], faces.ndim == 3
+    pixels = to_bytes(faces)
+    if is_grey:
+        pixels = np.pad(pixels, [(0, 0), (0, -height % JPEG_BLOCK), (0, 0)], "edge")
+    for some in in_chunks(pixels, max(JPEG_SIDE // pixels.shape[1], 1) if is_grey else 1):
+        Image.fromarray(np.concatenate(some)).save(file := BytesIO(), "JPEG", **options)
+        some[:] = np.asarray(Image.open(file)).reshape(some.shape)
+    return pixels[:, :height].astype(np.float64)

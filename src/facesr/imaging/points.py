@@ -69,10 +69,16 @@ class Points:
         return anchors(self.xy)
 
     @property
+    def eye_distance(self) -> float:
+        """The pixels between the centres of the eyes."""
+        left, right, _ = self.anchors
+        return float(np.hypot(*right - left))
+
+    @property
     def size(self) -> float:
         """The pixels between the eyes; for a face turned aside, as if it were not."""
         left, right, mouth = self.anchors
-        return float(max(np.hypot(*right - left), np.hypot(*mouth - (left + right) / 2) / 1.1))
+        return max(self.eye_distance, float(np.hypot(*mouth - (left + right) / 2)) / 1.1)
 
     def check(self, shape: Shape) -> None:
         """Refuse points that cannot be those of a face in a picture of this shape."""

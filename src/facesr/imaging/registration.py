@@ -1,5 +1,7 @@
 """Bringing a face from its photograph to a common frame."""
 
+from typing import Literal
+
 import numpy as np
 import skimage
 
@@ -11,6 +13,9 @@ from facesr.imaging.landmarks import anchors_inside
 EYE_DISTANCE = 40
 TEMPLATE_SHAPE = (67, 67)
 TEMPLATE_ANCHORS = np.array([[12, 12], [53, 12], [32.5, 53]])
+
+# What lies beyond a picture, in NumPy's words: its edge repeated, or its mirror image.
+Beyond = Literal["edge", "symmetric"]
 
 
 def register(image: Array, landmarks: Array) -> Array:
@@ -29,6 +34,7 @@ def crop(
     rescale: bool,
     eye_distance: float = EYE_DISTANCE,
     order: int = 1,
+    beyond: Beyond = "edge",
 ) -> tuple[Array, Array]:
     """Return a square around the face, in the pose that it has, and the landmarks in that square.
 
@@ -37,11 +43,13 @@ def crop(
     left, right, mouth = anchors_inside(landmarks, image.shape)
     step = np.linalg.norm(right - left) / eye_distance if rescale else 1
     corner = np.round((left + right + mouth) / 3 - step * (side - 1) / 2)
-    face = warp(image, np.array([[step, 0], [0, step], corner]), (side, side), order)
+    face = warp(image, np.array([[step, 0], [0, step], corner]), (side, side), order, beyond)
     return face, (landmarks - corner) / step
 
 
-def warp(image: Array, to_picture: Array, shape: Shape, order: int = 1) -> Array:
+def warp(
+    image: Array, to_picture: Array, shape: Shape, order: int = 1, beyond: Beyond = "edge"
+) -> Array:
     """Return the frame whose pixel (x, y) is read at [x, y, 1] @ `to_picture`.
 
     `order` is 1 for bilinear sampling, and 3 for bicubic.
@@ -55,5 +63,5 @@ def warp(image: Array, to_picture: Array, shape: Shape, order: int = 1) -> Array
     region = image[top:bottom, left:right].astype(np.float64)
     region = skimage.filters.gaussian(region, blur, channel_axis=2 if image.ndim == 3 else None)
     to_region = np.vstack([(to_picture - [[0, 0], [0, 0], [left, top]]).T, [0, 0, 1]])
-    face = skimage.transform.warp(region, to_region, output_shape=shape, order=order, mode="edge")
+    face = skimage.transform.warp(region, to_region, output_shape=shape, order=order, mode=beyond)
     return to_bytes(face)

@@ -9,16 +9,11 @@ from facesr.arrays import Array, Shape, chunk_slices
 from facesr.kernels import kernel
 
 
-def warp_to_shape(faces: Array, landmarks: Array, target: Array, shape: Shape) -> Array:
-    """Return (n, H, W) `faces` in a frame of `shape`, their (n, points, 2) `landmarks` at `target`.
+def warp_in_batches(faces: Array, landmarks: Array, target: Array, shape: Shape) -> Iterator[Array]:
+    """Yield (n, H, W) `faces` in a frame of `shape`, their (n, points, 2) `landmarks` at `target`.
 
     Around the landmarks, each face follows the rotation, scaling and shift that fit it best.
     """
-    return np.vstack(list(warp_in_batches(faces, landmarks, target, shape)))
-
-
-def warp_in_batches(faces: Array, landmarks: Array, target: Array, shape: Shape) -> Iterator[Array]:
-    """The same, a few faces at a time."""
     # As complex numbers x + iy, every pixel's source is a fixed mix of a face's landmarks.
     points, sources = target @ [1, 1j], landmarks @ [1, 1j]
     low, high = (

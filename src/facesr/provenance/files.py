@@ -1,7 +1,7 @@
 """Digests of what files hold. A file is read again only after something has happened to it."""
 
 # A `Path` for each of ten thousand pictures would take longer than all the rest.
-# ruff: noqa: PTH100, PTH116, PTH118, PTH120, PTH123
+# ruff: noqa: PTH100, PTH116, PTH120, PTH123
 
 import hashlib
 import os

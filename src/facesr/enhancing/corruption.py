@@ -1,14 +1,14 @@
-"""The noise and compression of a picture: measuring them, and doing the same to training faces."""
+"""The noise and compression of a picture: measuring them, so that training faces get the same."""
 
 import math
 from dataclasses import dataclass
 from typing import Self
-from zlib import crc32
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facesr.arrays import Array, Shape, to_bytes, to_levels, unit_length
+from facesr.arrays import Array, Shape, unit_length
+from facesr.imaging.degradation import MOST_NOISE, Degradation, QuantisedDegradation
 from facesr.imaging.patches import Box
 from facesr.imaging.reading import Quantisation
 
@@ -21,36 +21,46 @@ FREQUENCY = np.hypot(*np.indices((8, 8)))
 
 
 @dataclass(frozen=True, eq=False)
-class Damage:
+class Corruption:
+    """What a camera and a file have done to a picture, beyond making it small."""
+
     noise: float  # The deviation of the luma, in grey levels.
-    quantisation: Quantisation | None
+    quantisation: Quantisation | None  # If it has been a JPEG.
 
     @classmethod
     def measured(
         cls, grey: Array, seen: Array, stated: Quantisation | None, noise: float | None
     ) -> Self:
-        """Measure the `seen` pixels of `grey`. `stated` is what its file says of JPEG."""
+        """Measure the (h, w) luma `grey`, where `seen` is True.
+
+        `stated` is what its file says of JPEG, and `noise` what the user says, if anything.
+        """
         if min(grey.shape) < 8:
             return cls(noise or 0, stated)
         usable = seen & (grey > 2) & (grey < 253)  # Clipping hides both noise and quantisation.
-        blocks = Blocks(grey, usable, 8)
+        blocks = BlockSpectra(grey, usable, 8)
         quantisation = _quantisation(blocks, stated)
         if noise is None:
             noise = _noise(blocks.spectra[blocks.whole])
-            if quantisation is None and Blocks(grey, usable, 4).grid(0.08):
+            if quantisation is None and BlockSpectra(grey, usable, 4).grid(0.08):
                 noise = max(noise, CODEC_NOISE)
         return cls(noise, quantisation)
 
-    def apply(self, faces: Array) -> Array:
-        """Return (n, h, w) faces as the picture's camera and file would have left them."""
-        deviation = np.hypot(self.noise, NOISE_FLOOR)
-        random = np.random.default_rng(crc32(to_bytes(faces[0]).tobytes()))  # Anew for each batch.
-        faces = to_levels(faces + random.normal(0, deviation, faces.shape))
-        return faces if self.quantisation is None else _compress(faces, self.quantisation)
+    def added_to(self, clean: Degradation) -> Degradation:
+        """Return the degradation that shrinks as `clean` does, and corrupts as the picture is."""
+        settings = clean.plain() | {"noise": min(math.hypot(self.noise, NOISE_FLOOR), MOST_NOISE)}
+        if self.quantisation is None:
+            return Degradation(**settings)
+        steps, corner = self.quantisation.steps.ravel().tolist(), self.quantisation.corner
+        return QuantisedDegradation(**settings, steps=steps, corner=corner)
 
 
-class Blocks:
-    """The cosine transform of the block that starts at each pixel, and which are wholly usable."""
+class BlockSpectra:
+    """The cosine transform of every square block of a picture, whatever pixel it starts at.
+
+    `spectra` is (rows, columns, side, side). `whole`, (rows, columns), is True for the blocks all
+    of whose pixels are `usable`.
+    """
 
     def __init__(self, grey: Array, usable: Array, side: int) -> None:
         self.spectra = _dct(side) @ (sliding_window_view(grey, (side, side)) - 128) @ _dct(side).T
@@ -82,18 +92,6 @@ def _dct(side: int) -> Array:
     return unit_length(waves)
 
 
-def _compress(faces: Array, quantisation: Quantisation) -> Array:
-    count, height, width = faces.shape
-    top, left = (-at % 8 for at in quantisation.corner)
-    margins = [(0, 0), (top, -(top + height) % 8), (left, -(left + width) % 8)]
-    padded = np.pad(faces - 128, margins, "symmetric")
-    blocks = padded.reshape(count, -1, 8, padded.shape[2] // 8, 8).swapaxes(2, 3)
-    dct = _dct(8)
-    rounded = np.round(dct @ blocks @ dct.T / quantisation.steps) * quantisation.steps
-    decoded = (dct.T @ rounded @ dct).swapaxes(2, 3).reshape(padded.shape)
-    return to_levels(decoded[:, top : top + height, left : left + width] + 128)
-
-
 def _noise(blocks: Array) -> float:
     """Measure fine detail where there is least coarse detail."""
     coarse = np.sum(blocks[:, (FREQUENCY > 0) & (FREQUENCY < 5)] ** 2, axis=1)
@@ -112,7 +110,7 @@ def _noise(blocks: Array) -> float:
     return math.sqrt(max(white, min(power(0.05, FREQUENCY >= 5), CODEC_NOISE**2)))
 
 
-def _quantisation(blocks: Blocks, stated: Quantisation | None) -> Quantisation | None:
+def _quantisation(blocks: BlockSpectra, stated: Quantisation | None) -> Quantisation | None:
     """Find the traces of a JPEG that was saved again, losslessly or with finer steps."""
     if (corner := blocks.grid(0.15)) is None:
         return stated

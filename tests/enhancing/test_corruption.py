@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from facesr.enhancing.damage import CODEC_NOISE, Damage
+from facesr.enhancing.corruption import CODEC_NOISE, Corruption
+from facesr.imaging.degradation import Degradation
 from facesr.imaging.reading import read_photo
 
 
@@ -20,7 +21,7 @@ def saved(pixels, codec, **options):
 
 
 def measured(pixels, stated=None):
-    return Damage.measured(pixels.astype(float), np.ones(pixels.shape, bool), stated, None)
+    return Corruption.measured(pixels.astype(float), np.ones(pixels.shape, bool), stated, None)
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -29,7 +30,10 @@ def test_training_faces_are_compressed_as_libjpeg_did_the_picture(grey, orientat
     image.getexif()[0x0112] = orientation
     photo = saved(grey, "JPEG", quality=40, exif=image.getexif())
     upright = np.asarray(ImageOps.exif_transpose(image), float)
-    ours = Damage(0, photo.quantisation).apply(upright[None])[0]
+    shrink = Degradation(2, rounded=False)
+    rows, columns = (np.linalg.pinv(shrink.matrix(2 * length)) for length in upright.shape)
+    large = rows @ upright @ columns.T  # Shrinks to exactly the upright picture.
+    ours = Corruption(0, photo.quantisation).added_to(shrink)(large[None])[0]
     inner = np.s_[8:-8, 8:-8]
     assert np.abs(ours - photo.pixels)[inner].mean() < np.abs(upright - photo.pixels).mean() / 3
 
