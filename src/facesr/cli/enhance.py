@@ -58,14 +58,14 @@ def run(asked: argparse.Namespace) -> None:
 
     from facesr.enhancing.batch import enhance_files
     from facesr.enhancing.options import Options
-    from facesr.enhancing.outputs import Writer
+    from facesr.enhancing.outputs import ResultWriter
     from facesr.imaging.points import Points
 
     typed = [Points.of([*pair, mouth]) for pair, mouth in zip(eyes, mouths, strict=True)]
     points = "click" if asked.click else "detect" if asked.detect else typed or asked.points
     chosen = {k: v for k, v in vars(asked).items() if k in Options.model_fields and v is not None}
     options = Options(settings=dict(asked.set or []), uncertainty=asked.sheet, **chosen)
-    writer = Writer(
+    writer = ResultWriter(
         not asked.crop_only, asked.crop or asked.crop_only, asked.sheet, asked.overwrite
     )
     if not enhance_files(asked.pictures, points, asked.mask, options, asked.output, writer):

@@ -16,8 +16,8 @@ from facesr.enhancing.clicking import check_display
 from facesr.enhancing.enhancement import Enhancer
 from facesr.enhancing.inputs import list_inputs
 from facesr.enhancing.options import Options
-from facesr.enhancing.outputs import FORMATS, Writer, result_names
-from facesr.enhancing.point_files import Neighbours, PointFile
+from facesr.enhancing.outputs import FORMATS, ResultWriter, result_names
+from facesr.enhancing.point_files import PointFile, SidecarFinder
 from facesr.enhancing.record import NOTICE
 from facesr.errors import InputError, about
 from facesr.imaging.detector import dlib_weights
@@ -27,7 +27,7 @@ from facesr.imaging.reading import count_pixels, read_image
 from facesr.storage import user_path
 
 # The faces of every picture, a file of points, "detect", "click", or None for files beside them.
-Given = Sequence[Points] | Path | str | None
+PointSource = Sequence[Points] | Path | str | None
 MOST_LISTED = 10  # Rejected training pictures.
 NO_POINTS = (
     "has no points: give --eyes and --mouth, --points, --click or --detect, "
@@ -37,19 +37,19 @@ NO_POINTS = (
 
 def enhance_files(
     paths: list[Path],
-    given: Given,
+    given: PointSource,
     mask: Path | None,
     options: Options,
     output: Path,
-    writer: Writer,
+    writer: ResultWriter,
 ) -> bool:
     """Tell the user what became of each input, and return whether all were enhanced."""
     others = [file for file in (mask, given) if isinstance(file, Path)]
     inputs = list_inputs(paths, [output, *others] if _is_folder(output) else others)
     pictures = list(inputs.pictures)
     targets = _targets(list(inputs.pictures.values()), output)
-    neighbours = Neighbours()
-    beside = {picture: neighbours.beside(picture) for picture in pictures if given is None}
+    sidecars = SidecarFinder()
+    beside = {picture: sidecars.beside(picture) for picture in pictures if given is None}
     writer.protect([*pictures, *others, *(file for files in beside.values() for file in files)])
     # What would fail for every picture is said once, before any.
     points_of = _finder(given, pictures, beside)
@@ -118,7 +118,7 @@ def _targets(names: list[Path], output: Path) -> list[Path]:
 
 
 def _finder(
-    given: Given, pictures: list[Path], beside: dict[Path, list[Path]]
+    given: PointSource, pictures: list[Path], beside: dict[Path, list[Path]]
 ) -> Callable[[Path], Sequence[Points] | str]:
     """Return a function from a picture to its faces, or to the way of finding them."""
     if given is None:

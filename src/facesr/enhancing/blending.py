@@ -35,7 +35,11 @@ def check_face_size(shape: Shape, scale: float) -> None:
 
 @dataclass(frozen=True)
 class Enlargement:
-    """Pixel edges keep their places: x in the picture is (x + 0.5) scale - 0.5 in the result."""
+    """The grid of the enlarged picture, `scale` times as fine as the input's, and ways onto it.
+
+    Pixel edges keep their places: x in the input is (x + 0.5) scale - 0.5 in the result. A `box`
+    is a pair of slices, of the input's rows and columns.
+    """
 
     scale: float
 
@@ -61,13 +65,13 @@ class Enlargement:
 
     def place(self, face: Array, box: Box, outline: Outline) -> "Inset":
         """Bring `face`, which shows `box` at any whole multiple, to the result's grid."""
-        own = Degradation(len(face) / (box[0].stop - box[0].start))
-        positions, width = self.positions(box), max(own.scale / self.scale, 1)
+        working = Degradation(len(face) / (box[0].stop - box[0].start))
+        positions, width = self.positions(box), max(working.scale / self.scale, 1)
         rows, columns = (
-            cubic_matrix(length, own.to_large(at - span.start), width)
+            cubic_matrix(length, working.to_large(at - span.start), width)
             for length, at, span in zip(face.shape, positions, box, strict=False)
         )
-        pixels = face if own.scale == self.scale else resample(face[None], rows, columns)[0]
+        pixels = face if working.scale == self.scale else resample(face[None], rows, columns)[0]
         weights = to_bytes(255 * outline.weights(*positions))
         return Inset(Image.fromarray(to_bytes(pixels)), Image.fromarray(weights))
 
@@ -82,8 +86,10 @@ class Enlargement:
 
 @dataclass(frozen=True, eq=False)
 class Inset:
+    """An enhanced face on the result's grid, with the opacity that fades it into the background."""
+
     face: Image.Image
-    weights: Image.Image
+    weights: Image.Image  # Of the face's size: 255 within its outline, and 0 beyond the rim.
 
     def onto(self, background: Image.Image, corner: tuple[int, int] = (0, 0)) -> None:
         background.paste(self.face, corner, self.weights)

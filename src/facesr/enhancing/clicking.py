@@ -42,7 +42,11 @@ def click_faces(pixels: Array) -> Array:
 
 
 class Marking:
-    """The clicks on one picture. Matplotlib, too, puts pixel centres at whole numbers."""
+    """Collects the user's clicks on an (H, W) or (H, W, 3) picture in a Matplotlib figure.
+
+    Every three clicks are the eyes and the mouth of one face. Matplotlib, too, puts pixel centres
+    at whole numbers.
+    """
 
     def __init__(self, figure: Any, pixels: Array) -> None:
         self._canvas, self._axes = figure.canvas, figure.subplots()
@@ -56,6 +60,7 @@ class Marking:
         self._draw()
 
     def faces(self) -> Array:
+        """Return the clicks as (faces, 3, 2) points."""
         if not self._points or len(self._points) % 3:
             raise InputError("the window was closed before both eyes and the mouth were marked")
         return np.reshape(self._points, (-1, 3, 2)).round(2)

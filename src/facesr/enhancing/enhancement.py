@@ -18,8 +18,8 @@ from facesr.enhancing.options import Options
 from facesr.enhancing.outline import Outline
 from facesr.enhancing.point_files import PointFile
 from facesr.enhancing.record import describe, describe_face
-from facesr.enhancing.sources import Source, array_of, path_of
-from facesr.enhancing.upscaling import SmallFace, Upscaler
+from facesr.enhancing.sources import FileOrArray, array_of, path_of
+from facesr.enhancing.upscaling import FaceUpscaler, SmallFace
 from facesr.errors import InputError, about
 from facesr.imaging.colour import luma
 from facesr.imaging.detector import detect_faces
@@ -34,29 +34,31 @@ FLAT_FACE = 0.5
 
 @dataclass(frozen=True, eq=False)
 class EnhancedFace:
-    points: Points
+    """One face of an `Enhancement`, cut out of the enlarged picture."""
+
+    points: Points  # In the input's pixels.
     box: Box  # The rows and columns of the input that `bicubic` and `pixels` show.
-    bicubic: Array
-    pixels: Array
-    # Like `pixels`: 90% of true brightnesses lie within this many grey levels of the result's.
+    bicubic: Array  # (H, W) or (H, W, 3) bytes: that box, only interpolated.
+    pixels: Array  # The same with the face's detail blended in.
+    # (H, W), if asked for: 90% of true brightnesses lie within this many grey levels of `pixels`.
     uncertainty: Array | None
     inset: Inset
-    record: dict[str, Any]
+    record: dict[str, Any]  # This face's item in the record's `faces`.
 
 
 @dataclass(frozen=True, eq=False)
 class Enhancement:
-    """Pictures are (H, W) or (H, W, 3) bytes, as the input is."""
+    """The result of `enhance` for one picture. The whole enlargement is made on first use."""
 
-    original: Array
+    original: Array  # (h, w) or (h, w, 3) bytes: the upright input.
     faces: list[EnhancedFace]
-    record: dict[str, Any]
+    record: dict[str, Any]  # JSON data on what went in and what was done.
     _background: Image.Image
     _enlargement: Enlargement
 
     @cached_property
     def picture(self) -> Array:
-        """The whole picture, enlarged, with the faces blended in."""
+        """(H, W) or (H, W, 3) bytes: the whole picture, enlarged, with the faces blended in."""
         return np.asarray(self.image())
 
     def image(self) -> Image.Image:
@@ -71,10 +73,10 @@ class Enhancement:
 
 
 def enhance(
-    picture: Source,
-    points: Source | Literal["detect", "click"],
+    picture: FileOrArray,
+    points: FileOrArray | Literal["detect", "click"],
     *,
-    mask: Source | None = None,
+    mask: FileOrArray | None = None,
     faces: PathLike = "orl",
     **options: Any,
 ) -> Enhancement:
@@ -97,15 +99,18 @@ def enhance(
 
 
 class Enhancer:
-    """Enhances any number of pictures in one way, preparing the training faces once."""
+    """Enhances any number of pictures with the same `Options`, preparing the training faces once.
+
+    Call it with a picture, and its faces' `Points` or else "detect" or "click".
+    """
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self._upscaler, self._enlargement = Upscaler(options), Enlargement(options.scale)
+        self._upscaler, self._enlargement = FaceUpscaler(options), Enlargement(options.scale)
         self.training = self._upscaler.training
 
     def __call__(
-        self, picture: Source, points: Sequence[Points] | str, mask: Source | None = None
+        self, picture: FileOrArray, points: Sequence[Points] | str, mask: FileOrArray | None = None
     ) -> Enhancement:
         file = path_of(picture)
         photo = read_photo(file, frame=self.options.frame) if file else _photo(picture)

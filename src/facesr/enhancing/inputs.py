@@ -9,17 +9,17 @@ from facesr.imaging.names import SUFFIXES, walk
 
 
 @dataclass
-class Inputs:
-    """Everything that was named or found is in one of these."""
+class FoundPictures:
+    """What the user's files and folders hold. Everything named or found is in one field."""
 
     pictures: dict[Path, Path] = field(default_factory=dict)  # To their names within the output.
     passed_over: list[Path] = field(default_factory=list)  # In a folder, and no picture by name.
     problems: list[str] = field(default_factory=list)
 
 
-def list_inputs(paths: list[Path], skipped: list[Path]) -> Inputs:
+def list_inputs(paths: list[Path], skipped: list[Path]) -> FoundPictures:
     """Search folders to any depth, but for the `skipped` files and folders within them."""
-    inputs = Inputs()
+    inputs = FoundPictures()
     for path in paths:
         if not os.path.isdir(path):  # noqa: PTH112 (This never raises.)
             inputs.pictures.setdefault(path, Path(path.name))
@@ -30,7 +30,7 @@ def list_inputs(paths: list[Path], skipped: list[Path]) -> Inputs:
     return inputs
 
 
-def _search(root: Path, skipped: list[Path], inputs: Inputs) -> list[Path]:
+def _search(root: Path, skipped: list[Path], inputs: FoundPictures) -> list[Path]:
     def complain(error: OSError) -> None:
         inputs.problems.append(f"{error.filename}: {error.strerror}")
 

@@ -5,7 +5,7 @@ import scipy
 from PIL import Image
 
 from facesr.arrays import Array, Shape, to_bytes
-from facesr.enhancing.sources import Source, array_of, path_of
+from facesr.enhancing.sources import FileOrArray, array_of, path_of
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
 from facesr.imaging.occlusion import inpaint
@@ -15,7 +15,7 @@ from facesr.imaging.reading import Photo, decode_image, read_photo
 MAX_FILLED = 2_000_000  # Pixels in the rectangle around what is hidden of one face.
 
 
-def read_mask(mask: Source, shape: Shape) -> Array:
+def read_mask(mask: FileOrArray, shape: Shape) -> Array:
     """Return where a mask is white or True; if it has transparent parts, where it is painted."""
     if file := path_of(mask):
         name, values = f"the mask {file}", _painted(read_photo(file))

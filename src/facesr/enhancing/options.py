@@ -12,6 +12,8 @@ DEFAULT_METHOD, DEFAULT_SETTINGS = "eigen_patches", {"overlap": 3}
 
 
 class Options(Settings):
+    """How to enhance: the keywords of `enhance`, and the like-named options of the command."""
+
     scale: Scale = Field(4, description="the enlargement")
     method: str | None = Field(None, description="any method's name")
     settings: dict[str, Any] = Field({}, description="the method's own")

@@ -16,8 +16,10 @@ RIM = 0.25  # As a share of the radii.
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    centre: Array
-    axes: Array  # The half axes as rows: across the face, and down it.
+    """An oval around a face, tilted as its eyes are, in the input's pixels."""
+
+    centre: Array  # (2,): x and y.
+    axes: Array  # (2, 2): the half axes as rows: across the face, and down it.
 
     @classmethod
     def of(cls, points: Points) -> Self:

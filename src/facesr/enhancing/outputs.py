@@ -51,8 +51,12 @@ def result_names(pictures: list[Path], folder: Path) -> list[Path]:
 
 
 @dataclass
-class Writer:
-    """Writes a result and what goes with it: out.png, out.json, out.face.png, out.sheet.png."""
+class ResultWriter:
+    """Writes a result and what goes with it, but never over an input.
+
+    The record, out.json, is always written. `picture`, `crop` and `sheet` say whether out.png,
+    out.face.png and out.sheet.png are, and `overwrite` whether earlier results may be replaced.
+    """
 
     picture: bool = True
     crop: bool = False

@@ -55,7 +55,7 @@ class PointFile:
         return whole.endswith("/" + folded(name).removeprefix("./").lstrip("/"))
 
 
-class Neighbours:
+class SidecarFinder:
     """Finds the files of points that lie beside a picture, listing each folder only once.
 
     Those of photo.png are photo.png.pts or photo.pts, and likewise .json and .csv, in any case.

@@ -7,7 +7,7 @@ import numpy as np
 
 from facesr.arrays import Array
 from facesr.enhancing.sources import path_of
-from facesr.enhancing.upscaling import SmallFace, Upscaler
+from facesr.enhancing.upscaling import FaceUpscaler, SmallFace
 from facesr.imaging.colour import luma
 from facesr.imaging.patches import Box
 from facesr.imaging.points import Points
@@ -19,7 +19,7 @@ NOTICE = (
 
 
 def describe(
-    picture: object, pixels: Array, mask: object, hidden: Array, origin: str, upscaler: Upscaler
+    picture: object, pixels: Array, mask: object, hidden: Array, origin: str, upscaler: FaceUpscaler
 ) -> dict[str, Any]:
     """Return JSON data on all but the faces. `origin` is where their points came from."""
     options, (height, width) = upscaler.options, hidden.shape

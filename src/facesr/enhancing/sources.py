@@ -10,7 +10,8 @@ from facesr.arrays import Array
 from facesr.errors import InputError
 from facesr.storage import PathLike
 
-Source = PathLike | ArrayLike
+# A Pillow image counts as an array.
+FileOrArray = PathLike | ArrayLike
 
 
 def path_of(source: object) -> Path | None:

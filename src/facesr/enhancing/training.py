@@ -21,10 +21,12 @@ HELD_OUT = 0.2  # The share of the people on whom the uncertainty is learnt.
 
 @dataclass(frozen=True, eq=False)
 class TrainingFaces:
+    """The faces that `enhance` learns from: grey squares, each in the pose of its photograph."""
+
     images: Array  # (n, side, side) bytes of luma, with about EYE_DISTANCE between the eyes.
     landmarks: Array  # (n, 3 or 68, 2)
-    people: Array  # (n,) numbers from 0.
-    description: dict[str, Any]
+    people: Array  # (n,): whose face each is, as numbers from 0.
+    description: dict[str, Any]  # For the record.
     files: list[Path]  # All pictures of the set, used or not.
     rejected: dict[Path, str]  # With the reasons.
 

@@ -37,12 +37,12 @@ Fitted = tuple[Model, Model | None]
 
 @dataclass(frozen=True, eq=False)
 class SmallFace:
-    """The part of a picture around one face."""
+    """The (h, w) part of the input around one face, as it is to be upscaled."""
 
-    pixels: Array
-    points: Points
-    inside: Array  # The pixels that are surely face, and not hidden.
-    hidden: Array
+    pixels: Array  # (h, w) or (h, w, 3) bytes.
+    points: Points  # In this part's pixels.
+    inside: Array  # (h, w): True on the pixels that are surely face, and not hidden.
+    hidden: Array  # (h, w): True under the user's mask.
     corruption: Corruption
 
     @property
@@ -51,12 +51,20 @@ class SmallFace:
 
 
 class Upscaled(NamedTuple):
-    pixels: Array  # At a whole multiple of the small face's size.
-    uncertainty: Array | None
+    """A `SmallFace` at (H, W), a whole multiple of its size, which may not be the scale asked."""
+
+    pixels: Array  # (H, W) or (H, W, 3), from 0 to 255.
+    uncertainty: Array | None  # (H, W), in grey levels.
     training: str  # How the method was fitted.
 
 
-class Upscaler:
+class FaceUpscaler:
+    """Fits the chosen method for each `SmallFace` that it is called with, and upscales that face.
+
+    A small face gets a dictionary that is aligned to it. A large face, or a method to which
+    positions do not matter, is worked in tiles.
+    """
+
     def __init__(self, options: Options) -> None:
         self.options = options
         source, self._settings = options.chosen

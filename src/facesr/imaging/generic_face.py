@@ -22,8 +22,8 @@ JAW, FEATURES = slice(0, 17), slice(17, 68)
 
 
 @dataclass(frozen=True)
-class View:
-    """How a picture shows each pixel of the frame."""
+class Projection:
+    """The generic face as one picture shows it: where each pixel of the (H, W) frame lies there."""
 
     sources: Array  # (H, W, 2): where in the picture.
     borrowed: Array  # (H, W): how much of the pixel must come from the face's other side.
@@ -33,10 +33,14 @@ class View:
 
 @dataclass(frozen=True)
 class GenericFace:
-    """Lengths are in the frame's pixels, and depth grows towards the camera."""
+    """The mean face in three dimensions, seen from the front in the shape-free frame.
 
-    landmarks: Array  # (68, 3)
-    depths: Array  # At every SPACING-th pixel each way.
+    `view` fits it to a picture's (68, 2) landmarks. Lengths are in the frame's pixels, and depth
+    grows towards the camera.
+    """
+
+    landmarks: Array  # (68, 3): x, y and depth.
+    depths: Array  # (29, 29): at every SPACING-th pixel each way.
 
     @classmethod
     def load(cls) -> Self:
@@ -69,7 +73,7 @@ class GenericFace:
         """Return the (4, 2) affine map from [x, y, depth, 1] that best gives these landmarks."""
         return np.linalg.lstsq(self._points[FEATURES], landmarks[FEATURES])[0]
 
-    def view(self, landmarks: Array) -> View:
+    def view(self, landmarks: Array) -> Projection:
         camera = self.camera(landmarks)
         step, narrowest = np.linalg.svd(camera[:2], compute_uv=False)
         if step < 0.01 or narrowest < step / 10:
@@ -81,7 +85,7 @@ class GenericFace:
             raise InputError("the landmarks make no face; they should be (x, y), in iBUG's order")
         elastic = self.weights.reshape(-1, 68) @ departures.astype(np.float32)
         sources = (self.surface.reshape(-1, 4) @ camera + elastic).reshape(*SHAPE, 2)
-        return View(sources, self._borrowed(yaw), float(step), np.array([-yaw, -pitch, 1]))
+        return Projection(sources, self._borrowed(yaw), float(step), np.array([-yaw, -pitch, 1]))
 
     @cached_property
     def _points(self) -> Array:

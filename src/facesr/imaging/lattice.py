@@ -13,7 +13,10 @@ INPUT, OUTPUT = 7, 5
 
 
 class Lattice:
-    """Square cells of `step` pixels that tile a picture, each at the centre of one patch."""
+    """Square cells of `step` pixels that tile a picture, each at the centre of one patch.
+
+    `shape` is the picture's, (H, W), and `cells` their number of (rows, columns).
+    """
 
     def __init__(self, shape: Shape, step: int) -> None:
         self.shape, self.step = shape, step

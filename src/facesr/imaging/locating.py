@@ -16,7 +16,7 @@ STAGES = 4
 TRIES = 4  # Sets of clicks for each training picture.
 RIDGE = 0.03
 GEOMETRY = 10  # Brings distances between points to about the spread of the pixels.
-AROUND = 0.12 * np.array([0, 1, -1, 1j, -1j])  # Where a landmark looks, in eye distances.
+AROUND = 0.12 * np.array([0, 1, -1, 1j, -1j])  # Pixels read by each landmark, in eye distances.
 
 
 def fit_locator(small_pictures: Array, landmarks: Array) -> Arrays:

@@ -46,12 +46,13 @@ def subdivide(triangles: Array) -> tuple[sparse.csr_array, Array]:
     edges, border = np.array(np.divmod(keys, count)), uses == 1
 
     valence = np.bincount(edges.ravel())
-    pull = (5 / 8 - (3 / 8 + np.cos(2 * np.pi / valence) / 4) ** 2) / valence
-    pull[edges[:, border]] = 0
+    # The weight that an old vertex gives to each of its neighbours.
+    beta = (5 / 8 - (3 / 8 + np.cos(2 * np.pi / valence) / 4) ** 2) / valence
+    beta[edges[:, border]] = 0
     old, new = np.arange(count), count + np.arange(len(keys))
     entries = [
-        (old, old, 1 - valence * pull),
-        (edges.ravel(), edges[::-1].ravel(), pull[edges.ravel()]),
+        (old, old, 1 - valence * beta),
+        (edges.ravel(), edges[::-1].ravel(), beta[edges.ravel()]),
         *((new, end, np.where(border, 1 / 2, 3 / 8)) for end in edges),
         (new[edge], facing, np.where(border[edge], 0, 1 / 8)),
     ]

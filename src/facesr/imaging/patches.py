@@ -16,7 +16,10 @@ Box = tuple[slice, slice]
 
 @dataclass(frozen=True)
 class Window:
-    """One position: the same part of the face in the small picture and in the large."""
+    """One position of a patch: the same part of the face in the small picture and in the large.
+
+    Each box is a pair of slices, of rows and of columns.
+    """
 
     low: Box
     high: Box
@@ -24,6 +27,10 @@ class Window:
 
 class PatchGrid:
     """Overlapping windows that cover a face, row by row; the last of a row ends at the edge.
+
+    `shape` is the large face's, (H, W); `size` and `overlap` are in small pixels. `cut` turns
+    (n, h, w) or (n, H, W) faces into one window's (n, pixels) patches, and `stitch` averages the
+    large patches of all windows into (n, H, W) faces.
 
     Each large window is the footprint of its small one, so the two never drift apart at a
     fractional scale, where large windows differ in size by a pixel.

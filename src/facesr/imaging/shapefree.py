@@ -9,7 +9,7 @@ import skimage
 from facesr.arrays import Array, Shape, to_bytes
 from facesr.errors import InputError
 from facesr.imaging.degradation import Degradation
-from facesr.imaging.generic_face import JAW, SHAPE, GenericFace, View
+from facesr.imaging.generic_face import JAW, SHAPE, GenericFace, Projection
 from facesr.imaging.landmarks import anchors_inside
 from facesr.imaging.occlusion import continuation
 from facesr.imaging.sampling import sample
@@ -76,7 +76,7 @@ def restore(face: Array, landmarks: Array, shape: Shape) -> tuple[Array, Array]:
     return picture, covered
 
 
-def _view(landmarks: Array, shape: tuple[int, ...]) -> View:
+def _view(landmarks: Array, shape: tuple[int, ...]) -> Projection:
     landmarks = np.asarray(landmarks, float)
     if landmarks.shape != (68, 2):
         raise InputError(f"the shape-free frame needs 68 landmarks, (68, 2), not {landmarks.shape}")

@@ -11,7 +11,8 @@ from facesr.kernels import jit, kernel
 class SlidingPatches:
     """Square patches `stride` apart, row by row; the last of a row or column ends at the edge.
 
-    Patches are no larger than the image, and leave no pixel out.
+    `cut` turns an image of `shape`, (H, W), into (patches, pixels) rows, and `average` turns such
+    rows back into an image. Patches are no larger than the image, and leave no pixel out.
     """
 
     def __init__(self, shape: Shape, size: int, stride: int = 1) -> None:

@@ -31,10 +31,10 @@ def run(photographs: Path, train: Path, faces: Path, degradation: dict[str, Any]
     for fold in np.unique(given.folds):
         some = members(known, fold, LOCATOR_FACES)
         locator = fit_locator(shrink(known.images[some]), shrink.to_small(known.landmarks[some]))
-        for own in in_chunks(np.flatnonzero(given.folds == fold)):
-            pictures = shrink(given.images[own])
-            found = locate(locator, pictures, clicks[own])
-            for number, picture, points in zip(own, pictures, found, strict=True):
+        for chunk in in_chunks(np.flatnonzero(given.folds == fold)):
+            pictures = shrink(given.images[chunk])
+            found = locate(locator, pictures, clicks[chunk])
+            for number, picture, points in zip(chunk, pictures, found, strict=True):
                 large[number] = shapefree.render(given.images[number], shrink.to_large(points))
                 small[number] = shapefree.render_small(picture, points, shrink)
     replace(
