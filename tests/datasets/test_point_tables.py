@@ -121,15 +121,16 @@ def test_a_manifests_other_coordinates_are_not_landmarks(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "clue"),
+    "text",
     [
-        (table(["path", "person", *NAMED], ["a.jpg", "ada", *CELLS]), "a column person"),
-        (celeba_list("ada/1.jpg", "bo/1.jpg"), "several folders"),
+        table(["path", *NAMED], ["ada_1.jpg", *CELLS]),
+        table(["image_id", "person", *CELEBA], ["a.jpg", "ada", *CELLS]),
+        celeba_list("ada/1.jpg", "bo/1.jpg"),
     ],
 )
-def test_pictures_are_not_taken_for_people_if_something_else_may_name_them(text, clue, tmp_path):
+def test_only_in_celebas_own_list_are_pictures_taken_for_people(text, tmp_path):
     (tmp_path / "t.csv").write_text(text)
-    with pytest.raises(InputError, match=f"needs a column 'subject'.*{clue}"):
+    with pytest.raises(InputError, match="needs a column 'subject'"):
         read_manifest(tmp_path / "t.csv")
 
 

@@ -29,6 +29,11 @@ T = TypeVar("T")
 
 OPTIONAL = ["role", "group", "points"]
 ANCHORS = [f"{part}_{axis}" for part in THREE for axis in "xy"]
+CELEBA = {
+    f"{part}_{axis}"
+    for part in ("lefteye", "righteye", "nose", "leftmouth", "rightmouth")
+    for axis in "xy"
+}
 LARGEST_FILE = 2**30
 # A spreadsheet would run a cell that starts so, unless an apostrophe comes first.
 GUARDED = re.compile(r"'+[=+\-@]")
@@ -39,11 +44,12 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
     if not (table := _read_rows(path)):
         return [], []
     header, picture = list(next(iter(table.values()))), picture_column(table) or "path"
+    names = [row.get(picture, "") for row in table.values()]
     with about(path):
         columns = PointColumns.of(header)
         _refuse_misspelt(header, columns)
-        if "subject" not in header:
-            _check_subjects_can_be_pictures(table, picture, columns)
+        if "subject" not in header and not _is_celeba(header, names):
+            raise InputError("needs a column 'subject', to say whose face each picture shows")
     blank = dict.fromkeys([picture, "role", "split", "group"], "")
     rows = {
         line: blank | {name: _unguarded(cell) for name, cell in row.items()}
@@ -52,7 +58,7 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
     for row in rows.values():
         row.setdefault("subject", row[picture])
     subjects, groups = (spellings(row[c] for row in rows.values()) for c in ("subject", "group"))
-    locate = locator(_picture_folder(path, [row[picture] for row in rows.values()]))
+    locate = locator(_picture_folder(path, names))
     role_in, landmarks_in = cache(_role), partial(_landmarks, columns)
     nameless = {subject for subject in subjects if not fold(subject)}
     entries, problems, lines = list[Entry](), list[str](), dict[str, int]()
@@ -124,17 +130,14 @@ def _refuse_misspelt(header: list[str], columns: PointColumns) -> None:
             raise InputError(f"call the column {name} '{near[0]}', or something less like it")
 
 
-def _check_subjects_can_be_pictures(table: Table, picture: str, columns: PointColumns) -> None:
-    """In a bare list of landmarks, such as CelebA's, each picture is its own subject.
+def _is_celeba(header: list[str], names: list[str]) -> bool:
+    """Whether this is CelebA's list of landmarks, in which each picture is its own subject.
 
-    If a column or a folder may tell who is who, that would put people on both sides of the split.
+    To assume that of any other table could put one person on both sides of the split.
     """
-    known = {picture, columns.listed, *columns.named, "role", "split", ""}
-    others = [name for name in next(iter(table.values())) if name not in known]
-    folders = {row.get(picture, "").replace("\\", "/").rpartition("/")[0] for row in table.values()}
-    if others or len(folders) > 1:
-        clue = f"it has a column {others[0]}" if others else "its pictures lie in several folders"
-        raise InputError(f"needs a column 'subject' to say who is who, since {clue}")
+    columns = set(header) - {*PICTURE, "role", "split", ""}
+    folders = {name.replace("\\", "/").rpartition("/")[0] for name in names}
+    return columns == CELEBA and len(folders) == 1
 
 
 def _picture_folder(manifest: Path, names: list[str]) -> str:
