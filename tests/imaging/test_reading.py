@@ -174,6 +174,56 @@ def test_a_colour_profile_is_applied_unless_it_is_srgb_or_damaged(tmp_path):
         assert psnr(read_image(tmp_path / "face.png")) > 50
 
 
+def profile(space, curve, name):
+    """Return Little CMS's sRGB profile with another tone curve and name, for RGB or grey."""
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    table = (struct.unpack_from(">4sII", srgb, 132 + 12 * i) for i in range(srgb[131]))
+    tags = {tag: srgb[start : start + size] for tag, start, size in table}
+    values = np.round(65535 * curve(np.linspace(0, 1, 1024))).astype(">u2")
+    curves = [b"rTRC", b"gTRC", b"bTRC"] if space == b"RGB " else [b"kTRC"]
+    tags |= dict.fromkeys(curves, b"curv" + struct.pack(">II", 0, 1024) + values.tobytes())
+    tags[b"desc"] = tags[b"desc"].replace("sRGB".encode("utf-16-be"), name.encode("utf-16-be"))
+    index, data = struct.pack(">I", len(tags)), b""
+    for tag, content in tags.items():
+        index += struct.pack(">4sII", tag, 132 + 12 * len(tags) + len(data), len(content))
+        data += content + bytes(-len(content) % 4)
+    size = struct.pack(">I", 128 + len(index) + len(data))
+    return size + srgb[4:16] + space + srgb[20:128] + index + data
+
+
+def to_light(values):
+    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
+
+
+@pytest.mark.parametrize(
+    ("mode", "space"),
+    [("RGB", b"RGB "), ("P", b"RGB "), ("L", b"GRAY"), ("LA", b"GRAY"), ("L", b"RGB ")],
+)
+def test_a_profile_is_judged_by_its_curve_and_not_its_name(mode, space, tmp_path):
+    ramp, path = Image.fromarray(np.arange(256, dtype=np.uint8)[None]), tmp_path / "ramp.png"
+    ramp.convert(mode).save(path, icc_profile=profile(space, lambda v: v, "sRGB"))
+    levels = np.atleast_3d(read_image(path))[0, :, 0]
+    assert levels[55] == 128
+    assert np.abs(255 * to_light(levels / 255) - np.arange(256)).max() < 1.5
+    ramp.convert(mode).save(path, icc_profile=profile(space, to_light, "mine"))
+    assert np.array_equal(np.atleast_3d(read_image(path))[0, :, 0], np.arange(256))
+
+
+def test_linear_grey_of_16_bits_keeps_its_shadows(tmp_path):
+    light = np.round(65535 * to_light(np.arange(256) / 255)).astype(np.uint16)[None]
+    linear = profile(b"GRAY", lambda v: v, "Gray")
+    Image.fromarray(light).save(tmp_path / "ramp.png", icc_profile=linear)
+    assert np.abs(read_image(tmp_path / "ramp.png") - np.arange(256)).max() <= 1
+
+
+def test_a_true_srgb_profile_leaves_every_colour_untouched(tmp_path):
+    colours = np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)
+    Image.fromarray(colours).save(
+        tmp_path / "a.png", icc_profile=profile(b"RGB ", to_light, "c2ci")
+    )
+    assert np.array_equal(read_image(tmp_path / "a.png"), colours)
+
+
 @pytest.mark.parametrize("suffix", ["gif", "tif", "png", "webp"])
 def test_one_of_several_frames_must_be_chosen(tmp_path, suffix):
     first, *rest = (Image.fromarray(frame) for frame in (GREY, GREY[::-1], 255 - GREY))

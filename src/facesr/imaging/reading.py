@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from facesr.arrays import Array, Shape, to_bytes
+from facesr.arrays import Array, Shape
 from facesr.errors import InputError, about
+from facesr.imaging.profiles import colours_in_srgb, greys_in_srgb
 
 MAX_PIXELS = 150_000_000
 # For each EXIF orientation: whether the axes are swapped, and then the step along rows and columns.
@@ -35,6 +36,8 @@ class Quantisation:
 
 @dataclass(frozen=True, eq=False)
 class Photo:
+    """An upright picture in sRGB, with what its file tells beyond the colours."""
+
     pixels: Array  # (H, W) or (H, W, 3) bytes, white where the picture is transparent.
     opacity: Array | None = None  # (H, W) bytes, if any of it is transparent.
     quantisation: Quantisation | None = None
@@ -157,7 +160,7 @@ def _decode(image: Image.Image) -> tuple[Array, Array | None]:
         return _deep_grey(image), None
     high_bytes = re.search(r";16[BLN]", str(getattr(image, "tile", "")))
     image.load()
-    pixels = np.asarray(_in_srgb(image))
+    pixels = _in_srgb(image)
     if high_bytes:  # Of 16-bit colour, Pillow keeps the high bytes.
         _white(256 * float(pixels.max()), [65535])
     if not image.has_transparency_data:
@@ -170,19 +173,10 @@ def _decode(image: Image.Image) -> tuple[Array, Array | None]:
     return np.asarray(Image.composite(colours, paper, Image.fromarray(opacity))), opacity
 
 
-def _in_srgb(image: Image.Image) -> Image.Image:
+def _in_srgb(image: Image.Image) -> Array:
     if image.mode in ("1", "L", "LA"):
-        return image.convert("L")
-    if image.info.get("icc_profile") and image.mode != "LAB":
-        from PIL import ImageCms
-
-        with suppress(OSError, ImageCms.PyCMSError):  # A damaged profile, or another mode's.
-            profile = ImageCms.ImageCmsProfile(BytesIO(image.info["icc_profile"]))
-            if "sRGB" not in ImageCms.getProfileDescription(profile):
-                colours = image if image.mode == "CMYK" else image.convert("RGB")
-                srgb = ImageCms.createProfile("sRGB")
-                return ImageCms.buildTransform(profile, srgb, colours.mode, "RGB").apply(colours)
-    return image.convert("RGB")
+        return greys_in_srgb(np.asarray(image.convert("L")), image)
+    return np.asarray(colours_in_srgb(image))
 
 
 def _deep_grey(image: Image.Image) -> Array:
@@ -201,8 +195,9 @@ def _deep_grey(image: Image.Image) -> Array:
     white = _white(float(values.max()), scales)
     if values.min() < -DIMMEST * white:
         raise InputError(f"has values down to {values.min():g}, so what is black is unclear")
-    levels = to_bytes(values * (255 / white))
-    return 255 - levels if tags.get(TAG.PhotometricInterpretation) == 0 else levels
+    levels = values * (255 / white)
+    inverted = tags.get(TAG.PhotometricInterpretation) == 0
+    return greys_in_srgb(255 - levels if inverted else levels, image)
 
 
 def _white(brightest: float, scales: list[int]) -> int:
