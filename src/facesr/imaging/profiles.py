@@ -54,7 +54,7 @@ def _transform(profile: bytes, mode: str) -> Any:
         flags = ImageCms.Flags.NOOPTIMIZE if mode == "L" else ImageCms.Flags.NONE
         transform = ImageCms.buildTransform(source, srgb, mode, "RGB", flags=flags)
         chart = _chart().convert(mode)
-        change = np.subtract(transform.apply(chart), chart.convert("RGB"), dtype=int)
+        change = np.asarray(transform.apply(chart), int) - np.asarray(chart.convert("RGB"))
         if mode == "CMYK" or np.abs(change).max() > SAME_LEVELS:
             return transform
     return None

@@ -1,12 +1,14 @@
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from facesr.arrays import METHOD_CHUNK, Arrays, chunkwise, to_bytes
+import numpy as np
+
+from facesr.arrays import Arrays, chunkwise, to_bytes
 from facesr.evaluation import RECOGNISERS
 from facesr.evaluation.recogniser import Examples
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS
+from facesr.pipeline.gallery import features_in_parts
 from facesr.storage import save_archive
 
 
@@ -32,6 +34,5 @@ def run(
             )
             enlarged = others.showing(smooth).cut_out
         arrays = matcher.fit(Examples(others.cut_out, others.subjects, enlarged))
-    describe = partial(matcher.describe, arrays, probes=False)
-    features = chunkwise(describe, known.cut_out, METHOD_CHUNK)
+    features = np.concatenate([*features_in_parts(matcher, arrays, known, probes=False)])
     save_archive(enrolled, {"subjects": known.subjects.tolist()}, arrays | {"gallery": features})

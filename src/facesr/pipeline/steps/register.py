@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from facesr.arrays import Array
 from facesr.datasets import DATASETS
-from facesr.datasets.base import checksum
+from facesr.datasets.base import Picture, checksum
 from facesr.datasets.views import View
 from facesr.faces import MIRRORED, FaceSet
 from facesr.imaging.colour import stack_faces
+from facesr.imaging.landmarks import anchors
 from facesr.storage import data_folder
 
 
@@ -20,6 +22,7 @@ def run(
     role: str,
     view: dict[str, Any],
 ) -> None:
+    """Cut out the faces of one role's pictures, as the `view` asks, and save them as a FaceSet."""
     source, seen = DATASETS.create(dataset, **settings), View(**view)
     source.obtain(data_folder())  # Again, in case the download was deleted since.
     pictures = source.pictures(data_folder(), role)
@@ -28,6 +31,7 @@ def run(
     images, landmarks = zip(*(face for p in pictures for face in made[p.name]), strict=True)
     listing = "".join(f"{name} {checksum(picture.path)}\n" for name, picture in distinct.items())
     endings = ["", MIRRORED][: 1 + seen.mirror]
+    as_they_are = source.registered_already
     FaceSet(
         stack_faces(images),
         names=np.array([picture.name + ending for picture in pictures for ending in endings]),
@@ -38,4 +42,10 @@ def run(
         shape=images[0].shape[:2],
         landmarks=np.array(landmarks) if seen.side else None,
         region=seen.region,
+        anchors=np.array([_anchors(picture) for picture in pictures]) if as_they_are else None,
+        originals=np.array([str(picture.path) for picture in pictures]) if as_they_are else None,
     ).save(faces)
+
+
+def _anchors(picture: Picture) -> Array:
+    return np.full((3, 2), np.nan) if picture.landmarks is None else anchors(picture.landmarks)

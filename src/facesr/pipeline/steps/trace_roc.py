@@ -10,6 +10,7 @@ from facesr.storage import save_archive
 def run(
     enrolled: Path, faces: Path, curve: Path, recogniser: str, settings: dict[str, Any]
 ) -> None:
+    """Save the ROC curve of every probe against every picture of the gallery."""
     probes = FaceSet.load(faces)
     distances, gallery = look_up(probes, enrolled, recogniser, settings)
     save_archive(curve, {}, roc_curve(distances, probes.subjects, gallery))
