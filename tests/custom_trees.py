@@ -36,13 +36,13 @@ def build(root, people=10, each=3):
     return rows
 
 
-def own(path, rows=None, header=HEADER, **settings):
+def custom(path, rows=None, header=HEADER, **settings):
     if rows is not None:
         write_csv(path, [header, *rows])
     return DATASETS.create("folder", path=path, **settings)
 
 
-def cast(dataset, data):
+def roles_of(dataset, data):
     return {
         role: [(p.name, p.subject, p.group) for p in pictures]
         for role in ROLES

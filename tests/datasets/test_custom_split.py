@@ -7,17 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facesr.datasets.base import Picture
-from facesr.datasets.custom.entry import SIDES, Entry, fold
-from facesr.datasets.custom.split import Split
+from facesr.datasets.custom.listing import SIDES, ListedPicture, canonical_name
+from facesr.datasets.custom.split import Splitter
 from facesr.datasets.protocol import check_protocol
 
-SPLIT = Split(seed=0, test=0.3, validation=0.1, extra_train=0.25)
+SPLIT = Splitter(seed=0, test=0.3, validation=0.1, extra_train=0.25)
 SIZES = st.lists(st.sampled_from([1, 1, 2, 5]), min_size=2, max_size=60)
 
 
 def people(sizes, given=None):
     return [
-        Entry(f"/faces/{person}/{number}.png", str(person), (given or {}).get((person, number), ""))
+        ListedPicture(
+            f"/faces/{person}/{number}.png", str(person), (given or {}).get((person, number), "")
+        )
         for person, size in enumerate(sizes)
         for number in range(size)
     ]
@@ -33,7 +35,7 @@ def sides(entries, split=SPLIT):
 
 @given(SIZES, st.integers(0, 99), st.floats(0.01, 0.6), st.floats(0, 0.39), st.randoms())
 def test_any_split_is_fair_and_ignores_order(sizes, seed, test, validation, random):
-    entries, split = people(sizes), Split(seed, test, validation, 0.25)
+    entries, split = people(sizes), Splitter(seed, test, validation, 0.25)
     dealt, protocol = split.roles(entries), {}
     for entry in entries:
         protocol.setdefault(dealt[entry], []).append(Picture(entry.path, Path(), entry.subject))
@@ -96,6 +98,9 @@ def test_a_side_that_is_given_is_complete():
     assert theirs == ["probe", "probe", "gallery"] * 2
 
 
-def test_spellings_of_a_name_fold_together_and_other_names_do_not():
-    assert len({fold(n) for n in ("Zoë Weiß", "ZOE\u0308_WEISS", " zoë\u00a0 weiß\u200b")}) == 1
-    assert len({fold(n) for n in ("007", "7", "7.0", "NA", "Zoe", "Zoë")}) == 6
+def test_spellings_of_a_name_agree_and_other_names_do_not():
+    assert (
+        len({canonical_name(n) for n in ("Zoë Weiß", "ZOE\u0308_WEISS", " zoë\u00a0 weiß\u200b")})
+        == 1
+    )
+    assert len({canonical_name(n) for n in ("007", "7", "7.0", "NA", "Zoe", "Zoë")}) == 6

@@ -2,7 +2,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from custom_trees import build, cell, own, photo, points, rejections, save
+from custom_trees import build, cell, custom, photo, points, rejections, save
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageEnhance, ImageOps
@@ -56,7 +56,20 @@ def test_a_copy_under_another_name_stops_the_run(edit, aligned, tmp_path):
     save(copy.resize(original.size) if aligned else copy, tmp_path / "p4/copy.jpg")
     rows.append(["p4/copy.jpg", "p4", "", "", cell(landmarks + 1)])
     with pytest.raises(InputError, match=r"1\.png\) and .*copy\.jpg\) are the same picture"):
-        own(tmp_path / "list.csv", rows, aligned=aligned).pictures(tmp_path / "data", "train")
+        custom(tmp_path / "list.csv", rows, aligned=aligned).pictures(tmp_path / "data", "train")
+
+
+def test_where_each_picture_is_its_own_subject_the_training_copies_are_left_out(tmp_path):
+    images = [photo(1, 1), ImageOps.mirror(photo(2, 1)), photo(3, 1), photo(1, 1), photo(2, 1)]
+    for number, image in enumerate(images):
+        save(image, tmp_path / f"{number}.png")
+    rows = [[f"{n}.png", f"{n}.png", "train" if n < 3 else "test", "", ""] for n in range(5)]
+    assert rejections(
+        custom(tmp_path / "list.csv", rows, aligned=True), tmp_path / "d", tmp_path
+    ) == {
+        "0.png": f"a copy of {tmp_path}/3.png",
+        "1.png": f"a copy of {tmp_path}/4.png",
+    }
 
 
 @settings(max_examples=25)
@@ -86,7 +99,7 @@ def test_shots_of_someone_who_sat_still_are_all_kept(tmp_path):
     for person in (17, 19, 27):  # ORL's closest.
         for number in range(1, 11):
             save(photo(person, number), tmp_path / f"faces/p{person}/{number}.png")
-    assert rejections(own(tmp_path / "faces", aligned=True), tmp_path / "data", tmp_path) == {}
+    assert rejections(custom(tmp_path / "faces", aligned=True), tmp_path / "data", tmp_path) == {}
 
 
 def test_two_people_in_one_photograph_are_not_copies(tmp_path):
@@ -95,13 +108,13 @@ def test_two_people_in_one_photograph_are_not_copies(tmp_path):
     save(pair.crop((0, 0, 184, 100)).resize((276, 150)), tmp_path / "b.png")
     beside = (points(2, 1) + np.array([92, 0])) * 1.5
     rows = [["a.png", "a", "", "", cell(points(1, 1))], ["b.png", "b", "", "", cell(beside)]]
-    assert rejections(own(tmp_path / "list.csv", rows), tmp_path / "data", tmp_path) == {}
+    assert rejections(custom(tmp_path / "list.csv", rows), tmp_path / "data", tmp_path) == {}
 
 
 def folder(root, roles, edit=lambda image: image):
     for person, role in roles.items():
         save(edit(photo(person, 1)), root / f"{role}/{root.name}{person}/1.png")
-    return own(root, aligned=True)
+    return custom(root, aligned=True)
 
 
 @pytest.mark.parametrize(

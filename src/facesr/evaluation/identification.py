@@ -23,19 +23,19 @@ def identification_scores(distances: Array, probes: Array, gallery: Array) -> Ar
         raise InputError("a probe whose subject is not in the gallery has no rank")
     order = np.argsort(gallery, kind="stable")
     people, firsts = np.unique(gallery[order], return_index=True)
-    own = people.searchsorted(probes)
+    mate = people.searchsorted(probes)
     if len(people) < len(gallery):
         distances = chunkwise(lambda d: np.minimum.reduceat(d[:, order], firsts, 1), distances)
     else:
-        own = order[own]
-    genuine, rivals = distances[np.arange(len(probes)), own], len(people) - 1
+        mate = order[mate]
+    genuine, rivals = distances[np.arange(len(probes)), mate], len(people) - 1
     ascending = np.argsort(genuine)
     ordered = genuine[ascending]
     rank, beaten, beating = np.zeros(len(probes), int), *np.zeros((2, len(probes)))
     for part in _parts(distances):
         some = distances[part]
         rank[part] = np.sum(some <= genuine[part, None], axis=1)
-        impostor = some[own[part, None] != np.arange(len(people))]
+        impostor = some[mate[part, None] != np.arange(len(people))]
         below_genuine, below_impostor = _counts_below(ordered, impostor)
         beaten[ascending] += below_genuine
         beating[part] = below_impostor.reshape(-1, rivals).sum(axis=1)

@@ -8,10 +8,10 @@ from pydantic import Field, field_validator, model_validator
 
 from facesr.arrays import Shape
 from facesr.datasets.base import Dataset, Picture
-from facesr.datasets.custom.entry import Entry
+from facesr.datasets.custom.listing import ListedPicture
 from facesr.datasets.custom.manifest import manifest_columns
 from facesr.datasets.custom.screening import Listing, Screening, list_pictures, printable
-from facesr.datasets.custom.split import Split, strangers
+from facesr.datasets.custom.split import Splitter, unenrolled_probes
 from facesr.errors import InputError
 from facesr.storage import user_path
 
@@ -106,33 +106,36 @@ class CustomDataset(Dataset):
         return cache(lambda data: Screening(self._listing(data), data, *limits))
 
     @cached_property
-    def _split(self) -> Callable[[Path], tuple[list[Entry], dict[Entry, str]]]:
+    def _split(self) -> Callable[[Path], tuple[list[ListedPicture], dict[ListedPicture, str]]]:
         return cache(self._assign_roles)
 
-    def _assign_roles(self, data: Path) -> tuple[list[Entry], dict[Entry, str]]:
+    def _assign_roles(self, data: Path) -> tuple[list[ListedPicture], dict[ListedPicture, str]]:
         """Return the pictures that have a role, and the reason why each of the others has none."""
         source, listed, bad_rows = self._listing(data)
         if not bad_rows:  # Before the survey, which is slow and may need the detector.
             _require_people(source, listed)
         screening = self._screening(data)
-        screening.refuse_leaks()
+        copies = screening.check_for_leaks()
         _require_people(source, screening.accepted, screening.summary())
-        named = [entry for entry in screening.accepted if entry.subject]
-        roles = Split(self.seed, self.test, self.validation, self.extra_train).roles(named)
+        named = [entry for entry in screening.accepted if entry.subject and entry not in copies]
+        roles = Splitter(self.seed, self.test, self.validation, self.extra_train).roles(named)
         rejected = (
             screening.rejected
+            | copies
             | {
                 entry: "in no person's subfolder"
                 for entry in screening.accepted
                 if not entry.subject
             }
-            | dict.fromkeys(strangers(roles), "its subject has no usable picture in the gallery")
+            | dict.fromkeys(
+                unenrolled_probes(roles), "its subject has no usable picture in the gallery"
+            )
         )
-        assigned = [e.settled(roles[e], e.landmarks) for e in named if e not in rejected]
+        assigned = [e.with_role(roles[e], e.landmarks) for e in named if e not in rejected]
         return assigned, dict(sorted(rejected.items(), key=lambda item: item[0].path))
 
 
-def _require_people(source: Path, entries: Sequence[Entry], detail: str = "") -> None:
+def _require_people(source: Path, entries: Sequence[ListedPicture], detail: str = "") -> None:
     named = [entry for entry in entries if entry.subject]
     if len({entry.subject for entry in named}) < 2 and not any(entry.role for entry in named):
         raise InputError(
@@ -141,13 +144,13 @@ def _require_people(source: Path, entries: Sequence[Entry], detail: str = "") ->
         )
 
 
-def _root(entries: Sequence[Entry]) -> int:
+def _root(entries: Sequence[ListedPicture]) -> int:
     """Return the length of the folder that all paths start with, which their names leave out."""
     paths = [entry.path for entry in entries]
     return os.path.commonprefix(paths).rfind(os.sep) + 1  # noqa: RUF071 (Drives may differ.)
 
 
-def _pictures(entries: Sequence[Entry], root: int) -> list[Picture]:
+def _pictures(entries: Sequence[ListedPicture], root: int) -> list[Picture]:
     names = (entry.path[root:].replace(os.sep, "/") for entry in entries)
     return [
         Picture(name, Path(e.path), e.subject or name, landmarks=e.landmarks, group=e.group)

@@ -5,8 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from facesr.datasets.custom import entry
-from facesr.datasets.custom.entry import SIDES, Entry, fold, refuse_too_many, role_named, spellings
+from facesr.datasets.custom import listing
+from facesr.datasets.custom.listing import (
+    SIDES,
+    ListedPicture,
+    canonical_name,
+    refuse_too_many,
+    role_named,
+    spellings,
+)
 from facesr.datasets.custom.outputs import enhanced_pictures, is_output
 from facesr.errors import InputError
 from facesr.imaging.names import SUFFIXES, walk
@@ -14,19 +21,19 @@ from facesr.imaging.names import SUFFIXES, walk
 FIRST_NAMES = {"val", "dev"}  # Roles too, but only among other roles.
 
 
-def read_folder(root: Path, data: Path) -> list[Entry]:
+def read_folder(root: Path, data: Path) -> list[ListedPicture]:
     """Return the pictures at any depth. The first folder on the way to one names its subject.
 
     If all of those folders are named after roles, as in train/ and test/, the second does.
     """
-    found = list(islice(_pictures(root, data), entry.MOST_PICTURES + 1))
+    found = list(islice(_pictures(root, data), listing.MOST_PICTURES + 1))
     refuse_too_many(len(found), root)
     roles = {top: role_named(top) for top in {folders[0] for _, folders in found if folders}}
     by_role = _are_roles(root, roles)
     subjects = ["".join(folders[1:2] if by_role else folders[:1]) for _, folders in found]
     spelt = spellings(subjects)
     return [
-        Entry(path, spelt[subject], roles[folders[0]] if by_role and folders else "")
+        ListedPicture(path, spelt[subject], roles[folders[0]] if by_role and folders else "")
         for (path, folders), subject in zip(found, subjects, strict=True)
     ]
 
@@ -34,7 +41,7 @@ def read_folder(root: Path, data: Path) -> list[Entry]:
 def _are_roles(root: Path, roles: dict[str, str]) -> bool:
     """Taken for people, train/ and test/ would put one person on both sides of the split."""
     others = sorted(top for top, role in roles.items() if role not in SIDES)
-    named = sorted(top for top in roles.keys() - others if fold(top) not in FIRST_NAMES)
+    named = sorted(top for top in roles.keys() - others if canonical_name(top) not in FIRST_NAMES)
     if others and named:
         raise InputError(
             f"{root}: the folder {named[0]} is named after a role, but not so "

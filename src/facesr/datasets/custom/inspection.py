@@ -11,7 +11,7 @@ from PIL import Image
 
 from facesr.arrays import Array, Shape
 from facesr.datasets.custom.detection import only_face
-from facesr.datasets.custom.entry import Entry
+from facesr.datasets.custom.listing import ListedPicture
 from facesr.errors import InputError
 from facesr.imaging.landmarks import anchors, turn
 from facesr.imaging.reading import read_image
@@ -33,7 +33,7 @@ class Finding:
     landmarks: Array | None = None
 
 
-def inspect(entry: Entry, content: bytes, aligned: bool) -> Finding:
+def inspect(entry: ListedPicture, content: bytes, aligned: bool) -> Finding:
     """Look at a file's `content`. An `aligned` picture is all face, and needs no landmarks."""
     try:
         return _examine(read_image(Path(entry.path), content), entry.landmarks, aligned)

@@ -9,8 +9,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from facesr.arrays import Array
-from facesr.datasets.custom.entry import SIDES, Entry, fold, refuse_too_many, role_named, spellings
-from facesr.datasets.custom.locating import locator
+from facesr.datasets.custom.listing import (
+    SIDES,
+    ListedPicture,
+    canonical_name,
+    refuse_too_many,
+    role_named,
+    spellings,
+)
+from facesr.datasets.custom.paths import file_finder
 from facesr.datasets.point_tables import (
     COORDINATE,
     PICTURE,
@@ -39,7 +46,7 @@ LARGEST_FILE = 2**30
 GUARDED = re.compile(r"'+[=+\-@]")
 
 
-def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
+def read_manifest(path: Path) -> tuple[list[ListedPicture], list[str]]:
     """Return an entry for each good row, and all that is wrong with the others."""
     if not (table := _read_rows(path)):
         return [], []
@@ -58,10 +65,10 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
     for row in rows.values():
         row.setdefault("subject", row[picture])
     subjects, groups = (spellings(row[c] for row in rows.values()) for c in ("subject", "group"))
-    locate = locator(_picture_folder(path, names))
+    locate = file_finder(_picture_folder(path, names))
     role_in, landmarks_in = cache(_role), partial(_landmarks, columns)
-    nameless = {subject for subject in subjects if not fold(subject)}
-    entries, problems, lines = list[Entry](), list[str](), dict[str, int]()
+    nameless = {subject for subject in subjects if not canonical_name(subject)}
+    entries, problems, lines = list[ListedPicture](), list[str](), dict[str, int]()
     for line, row in rows.items():
         faults = ["no subject"] if row["subject"] in nameless else []
         file = _attempt(faults, locate, row[picture])
@@ -72,11 +79,11 @@ def read_manifest(path: Path) -> tuple[list[Entry], list[str]]:
         problems += [f"line {line}: {fault}" for fault in faults]
         if file and not faults:
             subject, group = subjects[row["subject"]], groups[row["group"]]
-            entries.append(Entry(file, subject, role or "", group, points, line))
+            entries.append(ListedPicture(file, subject, role or "", group, points, line))
     return entries, problems
 
 
-def manifest_columns(entries: Sequence[Entry]) -> dict[str, list[str]]:
+def manifest_columns(entries: Sequence[ListedPicture]) -> dict[str, list[str]]:
     """Return a manifest that reads back as these entries, wherever it is saved."""
     columns = {
         name: [getattr(entry, name) for entry in entries]

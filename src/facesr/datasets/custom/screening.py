@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from facesr.arrays import Shape
-from facesr.datasets.custom.entry import Entry
 from facesr.datasets.custom.folder import read_folder
 from facesr.datasets.custom.inspection import Finding
+from facesr.datasets.custom.listing import SIDES, TRAIN, ListedPicture
 from facesr.datasets.custom.manifest import read_manifest
 from facesr.datasets.custom.split import faults_of_roles
 from facesr.datasets.custom.survey import Survey
@@ -20,7 +20,7 @@ class Listing(NamedTuple):
     """A folder or manifest, the pictures that it lists, and what is wrong with its other rows."""
 
     source: Path
-    entries: list[Entry]
+    entries: list[ListedPicture]
     bad_rows: list[str]
 
 
@@ -36,7 +36,7 @@ class Screening:
     ) -> None:
         source, entries, bad_rows = listing
         self.source = source
-        self.rejected: dict[Entry, str] = {}
+        self.rejected: dict[ListedPicture, str] = {}
         self._leaks = faults_of_roles(entries)  # These matter only if the pictures are split.
         self._survey = survey = Survey(source, data, aligned)
         try:
@@ -48,10 +48,16 @@ class Screening:
         for entry, finding in found.items():
             if reason := self._objection(entry, finding, min_eye_distance):
                 self.rejected[entry] = reason
-        # Of several copies, the one to keep has a subject and a role, and the most pixels.
+        # Of several copies, the one to keep has a subject, a held-out role and the most pixels.
         sound = sorted(
             (entry for entry in found if entry not in self.rejected),
-            key=lambda e: (not e.subject, not e.role, -found[e].shape[0], e.path),
+            key=lambda e: (
+                not e.subject,
+                not e.role,
+                _is_trained_on(e),
+                -found[e].shape[0],
+                e.path,
+            ),
         )
         for copy, original in survey.duplicates(sound).items():
             self.rejected[copy] = f"a copy of {original.path}"
@@ -60,23 +66,32 @@ class Screening:
         self._refuse(bad_rows and bad_rows + self._leaks)
         self._distinct = sorted((e for e in sound if e not in self.rejected), key=lambda e: e.path)
         self.accepted = [
-            entry if aligned else entry.settled(entry.role, found[entry].landmarks)
+            entry if aligned else entry.with_role(entry.role, found[entry].landmarks)
             for entry in self._distinct
         ]
         if not self.accepted:
             raise InputError(f"{source}: no picture can be used{self.summary()}")
 
-    def refuse_leaks(self) -> None:
+    def check_for_leaks(self) -> dict[ListedPicture, str]:
         """Refuse if a person or a photograph could end up on both sides of a split.
 
         All of a person's pictures go to one side, so only a copy under another name can cross.
+        Where nobody is named, no name is wrong: such copies are returned, to be left out.
         """
+        faults, spare = list(self._leaks), {}
         named = [entry for entry in self._distinct if entry.subject]
-        copies = [
-            f"{first} and {second} are the same picture, {_conflict(second, first)}"
-            for first, second in self._survey.copies_across_subjects(named)
-        ]
-        self._refuse(self._leaks + copies)
+        for pair in self._survey.copies_across_subjects(named):
+            original, copy = sorted(pair, key=_is_trained_on)
+            if conflict := _conflict(copy, original):
+                faults.append(f"{original} and {copy} are the same picture, {conflict}")
+            else:
+                spare[copy] = f"a copy of {original.path}"
+        self._refuse(faults)
+        return {
+            entry: spare[listed]
+            for listed, entry in zip(self._distinct, self.accepted, strict=True)
+            if listed in spare
+        }
 
     def _refuse(self, faults: list[str]) -> None:
         if faults:
@@ -88,7 +103,7 @@ class Screening:
         lines = [f"\n  {entry}: {reason}" for entry, reason in [*self.rejected.items()][:10]]
         return f". Rejected: {len(self.rejected)}, among them{''.join(lines)}" if lines else ""
 
-    def _objection(self, entry: Entry, finding: Finding, min_eye_distance: float) -> str:
+    def _objection(self, entry: ListedPicture, finding: Finding, min_eye_distance: float) -> str:
         if finding.problem:
             return finding.problem
         if printable(entry.path) != entry.path:
@@ -118,7 +133,13 @@ def list_pictures(source: Path, data: Path) -> Listing:
     return Listing(source, sorted(entries, key=lambda entry: (entry.line, entry.path)), faults)
 
 
-def _conflict(copy: Entry, original: Entry) -> str:
+def _is_trained_on(entry: ListedPicture) -> bool:
+    return SIDES.get(entry.role) == TRAIN
+
+
+def _conflict(copy: ListedPicture, original: ListedPicture) -> str:
+    if copy.anonymous and original.anonymous:
+        return ""
     if copy.subject and copy.subject != original.subject:
         return f"of both {original.subject} and {copy.subject}"
     # Within one role a copy is only dropped; across two, the user must say which was meant.
@@ -127,7 +148,7 @@ def _conflict(copy: Entry, original: Entry) -> str:
     return ""
 
 
-def _commonest_shape(source: Path, found: dict[Entry, Finding]) -> Shape | None:
+def _commonest_shape(source: Path, found: dict[ListedPicture, Finding]) -> Shape | None:
     counts = Counter(finding.shape for finding in found.values() if not finding.problem)
     for shape, count in counts.most_common(1):
         if count > counts.total() / 2:

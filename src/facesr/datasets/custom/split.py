@@ -10,9 +10,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 
-from facesr.datasets.custom.entry import SIDES, TEST, TRAIN, VALIDATION, Entry, fold
+from facesr.datasets.custom.listing import (
+    SIDES,
+    TEST,
+    TRAIN,
+    VALIDATION,
+    ListedPicture,
+    canonical_name,
+)
 
-People = dict[str, list[Entry]]
+People = dict[str, list[ListedPicture]]
 
 MATCHING = {TEST: ("gallery", "probe"), VALIDATION: ("validation_gallery", "validation_probe")}
 SLACK = 0.2  # How far the lots may take the size of a side from its share.
@@ -20,15 +27,19 @@ FEWEST_EXTRA = 20  # People. With fewer, recognisers are better off with all the
 
 
 @dataclass(frozen=True)
-class Split:
+class Splitter:
+    """Gives pictures their roles. `test` and `validation` are shares of all the people, and
+    `extra_train` is one of the training people who have several pictures.
+    """
+
     seed: int
     test: float
     validation: float
     extra_train: float
 
-    def roles(self, entries: Iterable[Entry]) -> dict[Entry, str]:
+    def roles(self, entries: Iterable[ListedPicture]) -> dict[ListedPicture, str]:
         """Return each picture's role: the one that it was given, if any."""
-        people, roles = by_subject(entries), dict[Entry, str]()
+        people, roles = by_subject(entries), dict[ListedPicture, str]()
         sides = self._sides(people)
         for side in (TRAIN, VALIDATION, TEST):
             theirs = {subject: people[subject] for subject in people if sides[subject] == side}
@@ -58,7 +69,7 @@ class Split:
             sides |= zip(kind, dealt + [VALIDATION] * validating, strict=True)
         return sides
 
-    def _training(self, people: People) -> dict[Entry, str]:
+    def _training(self, people: People) -> dict[ListedPicture, str]:
         extra = {
             subject
             for subject, theirs in people.items()
@@ -73,7 +84,7 @@ class Split:
             for entry in theirs
         }
 
-    def _matching(self, people: People, side: str) -> dict[Entry, str]:
+    def _matching(self, people: People, side: str) -> dict[ListedPicture, str]:
         """Put one picture of each person in the gallery, if that leaves probes enough."""
         gallery, probe = MATCHING[side]
         roles = {e: "" if e.role == side else e.role for each in people.values() for e in each}
@@ -87,31 +98,31 @@ class Split:
                     roles[min(free, key=self._picture_lot)] = gallery
         return {entry: role or probe for entry, role in roles.items()}
 
-    def _picture_lot(self, entry: Entry) -> tuple[float, str]:
+    def _picture_lot(self, entry: ListedPicture) -> tuple[float, str]:
         name = entry.path.rpartition(os.sep)[2]
         return self._lot("gallery", f"{entry.subject}/{name}"), entry.path
 
     def _lot(self, purpose: str, name: str) -> float:
         """Return a number from 0 to 1."""
-        digest = sha256(f"{self.seed} {purpose} {fold(name)}".encode()).digest()
+        digest = sha256(f"{self.seed} {purpose} {canonical_name(name)}".encode()).digest()
         return int.from_bytes(digest[:8]) / 2**64
 
 
-def by_subject(entries: Iterable[Entry]) -> People:
-    people = defaultdict[str, list[Entry]](list)
+def by_subject(entries: Iterable[ListedPicture]) -> People:
+    people = defaultdict[str, list[ListedPicture]](list)
     for entry in entries:
         people[entry.subject].append(entry)
     return people
 
 
-def faults_of_roles(entries: Iterable[Entry]) -> list[str]:
+def faults_of_roles(entries: Iterable[ListedPicture]) -> list[str]:
     """Return a message for each subject who is on two sides of the split, or in no gallery."""
     roles = {e: e.role for e in entries if e.subject}
     # A picture whose role is still open may join the gallery.
     undecided = {e.subject for e, role in roles.items() if role in ("", TEST, VALIDATION)}
     faults = [
         f"{entry}: {entry.subject} has a {entry.role}, but is not in its gallery"
-        for entry in strangers(roles)
+        for entry in unenrolled_probes(roles)
         if entry.subject not in undecided
     ]
     for subject, theirs in sorted(by_subject(filter(roles.get, roles)).items()):
@@ -122,7 +133,7 @@ def faults_of_roles(entries: Iterable[Entry]) -> list[str]:
     return faults
 
 
-def strangers(roles: dict[Entry, str]) -> list[Entry]:
+def unenrolled_probes(roles: dict[ListedPicture, str]) -> list[ListedPicture]:
     """Return the probes whose subject is absent from their gallery, where there is one."""
     found = []
     for gallery, probe in MATCHING.values():

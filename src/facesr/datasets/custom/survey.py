@@ -11,8 +11,8 @@ from facesr.datasets.base import picture_states
 from facesr.datasets.copies.keypoints import FaceView, face_view
 from facesr.datasets.copies.search import find_copies
 from facesr.datasets.custom.duplicates import find_duplicates
-from facesr.datasets.custom.entry import Entry
 from facesr.datasets.custom.inspection import Finding, inspect
+from facesr.datasets.custom.listing import ListedPicture
 from facesr.errors import InputError
 from facesr.imaging.detector import dlib_weights
 from facesr.imaging.reading import read_image
@@ -33,12 +33,14 @@ class Survey:
         self._aligned, self._code = aligned, code_digest((__name__,))
         self._file = data / "surveys" / f"{digest(str(source), aligned)}.npz"
         self._findings: dict[str, Finding] = {}  # By the state of the picture.
-        self._states: dict[Entry, str] = {}
+        self._states: dict[ListedPicture, str] = {}
         self._compared, self._duplicates = "", dict[int, int]()
         with suppress(InputError, KeyError, TypeError, ValueError):  # Then it is made anew.
             self._load()
 
-    def look_at(self, entries: Sequence[Entry], most: int | None = None) -> dict[Entry, Finding]:
+    def look_at(
+        self, entries: Sequence[ListedPicture], most: int | None = None
+    ) -> dict[ListedPicture, Finding]:
         """Return what each picture holds, but open no more than `most` that are new."""
         states = picture_states([(e.path, e.landmarks) for e in entries], self._aligned)
         self._states = dict(zip(entries, states, strict=True))
@@ -47,7 +49,7 @@ class Survey:
         known = ((entry, self._findings.get(state)) for entry, state in self._states.items())
         return {entry: finding for entry, finding in known if finding} | failures
 
-    def duplicates(self, entries: Sequence[Entry]) -> dict[Entry, Entry]:
+    def duplicates(self, entries: Sequence[ListedPicture]) -> dict[ListedPicture, ListedPicture]:
         """Return each duplicate among sound pictures, with the earlier one that it repeats."""
         states = [self._states[entry] for entry in entries]
         if self._compared != (compared := digest(states)):
@@ -57,7 +59,9 @@ class Survey:
             self._save()
         return {entries[copy]: entries[original] for copy, original in self._duplicates.items()}
 
-    def copies_across_subjects(self, entries: Sequence[Entry]) -> list[tuple[Entry, Entry]]:
+    def copies_across_subjects(
+        self, entries: Sequence[ListedPicture]
+    ) -> list[tuple[ListedPicture, ListedPicture]]:
         """Return the pairs of sound pictures that are one photograph, but of different people."""
         states = [self._states[entry] for entry in entries]
 
@@ -69,7 +73,7 @@ class Survey:
         pairs = find_copies(states, [entry.subject for entry in entries], view, cache)
         return [(entries[first], entries[second]) for first, second in pairs]
 
-    def _inspect(self, entries: list[Entry]) -> dict[Entry, Finding]:
+    def _inspect(self, entries: list[ListedPicture]) -> dict[ListedPicture, Finding]:
         """Record the findings, and return those that are not the file's fault and may pass."""
         from tqdm import tqdm
 
@@ -123,7 +127,7 @@ class Survey:
             ) from None
 
 
-def _require_detector(bare: list[Entry]) -> None:
+def _require_detector(bare: list[ListedPicture]) -> None:
     try:
         if bare:
             dlib_weights("shape_predictor_68_face_landmarks.dat")

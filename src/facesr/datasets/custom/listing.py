@@ -30,35 +30,44 @@ SYNONYMS = {
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Entry:
+class ListedPicture:
+    """One row of a manifest, or one file of a folder. Its role may be open, or just a side."""
+
     path: str  # Absolute. Text, since making ten thousand `Path`s takes longer than listing them.
     subject: str = ""  # Empty for a picture that lies in no person's folder.
     role: str = ""
     group: str = ""
-    landmarks: Array | None = None
+    landmarks: Array | None = None  # (3 or 68, 2)
     line: int = 0  # In the manifest, if there is one.
 
-    def settled(self, role: str, landmarks: Array | None) -> "Entry":
-        return Entry(self.path, self.subject, role, self.group, landmarks, self.line)
+    @property
+    def anonymous(self) -> bool:
+        """Whether its subject is only its file's name, as in CelebA's list, which names nobody."""
+        return self.subject.replace("\\", "/").rpartition("/")[2] == Path(self.path).name
+
+    def with_role(self, role: str, landmarks: Array | None) -> "ListedPicture":
+        return ListedPicture(self.path, self.subject, role, self.group, landmarks, self.line)
 
     def __str__(self) -> str:
         return f"line {self.line} ({self.path})" if self.line else self.path
 
 
-def fold(text: str) -> str:
+def canonical_name(text: str) -> str:
     """Return what all spellings of a name share, whatever their case, spacing and Unicode form."""
     plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     return " ".join(re.sub("[\u200b\u2060\ufeff]", "", plain).replace("_", " ").split())
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
-    """Return one spelling for each name, the same for all that `fold` alike, in any order."""
+    """Return one spelling for each name, shared by all with its `canonical_name`."""
     first: dict[str, str] = {}
-    return {name: first.setdefault(fold(name), name.strip()) for name in sorted(set(names))}
+    return {
+        name: first.setdefault(canonical_name(name), name.strip()) for name in sorted(set(names))
+    }
 
 
 def role_named(text: str) -> str:
-    role = fold(text.replace("-", " ")).replace(" ", "_")
+    role = canonical_name(text.replace("-", " ")).replace(" ", "_")
     return SYNONYMS.get(role, role)
 
 

@@ -13,7 +13,7 @@ from facesr.errors import InputError
 from facesr.imaging.names import folded
 
 
-def locator(folder: str) -> Callable[[str], str]:
+def file_finder(folder: str) -> Callable[[str], str]:
     """Return a function from a cell to its file, whatever its slashes, case and Unicode form."""
 
     @cache
