@@ -29,8 +29,7 @@ QUICK = {
 }
 # SRCNN and SRGAN, which needs a VGG, are put to the same tests in test_deep.py.
 NAMES = [n for n in METHODS if n not in ("srcnn", "srgan") and not METHODS[n].missing_extra()]
-# 278 faces cannot span a whole new one, so the global methods stay below interpolation.
-LEAST_GAINS = {"ssr2": -3, "eigentransformation": -3, "bspline": 0.1, "lanczos": 0.1}
+LEAST_GAINS = {"bspline": 0.1, "lanczos": 0.1}
 SHRINK = Degradation(scale=4)
 each_method = pytest.mark.parametrize("name", NAMES)
 
@@ -84,7 +83,7 @@ def test_any_shape_and_scale(name, shape, shrink, train):
 def test_flat_and_black_faces_are_no_error(name, train):
     flat = np.array([np.full((24, 20), level) for level in (0, 128, 255)])
     cornered = train[:30, :24, :20] * (np.arange(24) > 12)[:, None]
-    for faces in (np.vstack([flat, flat, cornered]), flat[[0, 0, 0]], flat[[1, 1]]):
+    for faces in (np.vstack([flat, flat, cornered]), flat[[0] * 20], flat[[1] * 20]):
         large = fit(name, faces, Degradation(2)).upscale(Degradation(2)(faces[:3]))
         assert_allclose(large, faces[:3], atol=12)
 

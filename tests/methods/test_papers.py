@@ -135,15 +135,15 @@ def test_tlcr_with_reproducing_learning(train, probes, monkeypatch):
         return smooth + total / layers
 
     once = tlcr(faces)
-    assert_gives("tlcr", (faces, None, low), once, k=60)
-    assert_gives(
-        "tlcr_rl", (faces, None, low), tlcr([*faces, tlcr([*faces, once])]), k=60, rounds=2
-    )
+    assert_gives("tlcr", (faces, None, low), once, k=60, safeguards=False)
+    thrice = tlcr([*faces, tlcr([*faces, once])])
+    assert_gives("tlcr_rl", (faces, None, low), thrice, k=60, rounds=2, safeguards=False)
 
 
 def test_a_later_layer_of_line_learns_from_what_the_others_make_of_each_face(train, monkeypatch):
     monkeypatch.setattr("facesr.methods.line.CHUNK", 16)
-    faces, settings = train[::7, :20, :32], {"k": 20, "patch_size": 3, "overlap": 1}
+    faces = train[::7, :20, :32]
+    settings = {"k": 20, "patch_size": 3, "overlap": 1, "safeguards": False}
     two_layers = facesr.fit("line", faces, SHRINK, layers=2, **settings)
     from_others = facesr.fit("line", faces[:-1], SHRINK, **settings).upscale(SHRINK(faces[-1:]))
     assert_allclose(two_layers.arrays["input_1"][-1:].clip(0, 255), from_others, atol=1e-6)

@@ -1,6 +1,7 @@
 """SSR2 against a literal, slow reading of its paper."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from facesr.methods.ssr2 import synthesise
 
 EXACT = Degradation(4, kernel="pyramid", rounded=False)
 SHRINK = Degradation(4)
+fit = partial(facesr.fit, "ssr2", safeguards=False)
 
 
 def pyramids(faces):
@@ -47,7 +49,7 @@ def paper(train):
 
 
 def ours(train, low, shrink=EXACT, mask=None, **settings):
-    return facesr.fit("ssr2", train[::4], shrink, **settings).upscale(low, mask).ravel()
+    return fit(train[::4], shrink, **settings).upscale(low, mask).ravel()
 
 
 def lasso(atoms, signal, penalty):
@@ -74,11 +76,11 @@ def test_equations_3_and_5(paper, train, probes):
 
 def test_equation_7_leaves_the_misfit_that_is_asked_for(train, probes):
     tiny = EXACT.but(scale=8)
-    model = facesr.fit("ssr2", train, tiny, misfit=3)
+    model = fit(train, tiny, misfit=3)
     errors = tiny(model.upscale(tiny(probes[:3]))) - tiny(probes[:3])
     assert_allclose(np.sqrt(np.mean(errors**2, axis=(1, 2))), 3, rtol=1e-3)
     with pytest.raises(InputError, match="takes the place of the penalty"):
-        facesr.fit("ssr2", train, tiny, misfit=3, penalty=1)
+        fit(train, tiny, misfit=3, penalty=1)
 
 
 def test_the_spectral_prior_weights_atoms_by_their_singular_values(paper, train, probes):
@@ -105,7 +107,7 @@ def test_any_level_is_recovered_from_any_pixels_of_any_others(paper, train, prob
     pixels = np.r_[levels[1].ravel(), levels[3].ravel()]
     seen[seen] = ~np.isnan(pixels)
     code = lasso(*paper.problem(seen, pixels[~np.isnan(pixels)]), 2)
-    model = facesr.fit("ssr2", train[::4], EXACT, penalty=2)
+    model = fit(train[::4], EXACT, penalty=2)
     codes = model.method.recover(model.arrays, {1: levels[1], 3: levels[3]})
     assert_allclose(synthesise(model.arrays, codes, 2).ravel(), paper.face(code, 2), atol=1e-2)
 
@@ -113,13 +115,13 @@ def test_any_level_is_recovered_from_any_pixels_of_any_others(paper, train, prob
 def test_it_recovers_a_face_that_its_dictionary_spans(train):
     mixes = np.random.default_rng(0).dirichlet(np.ones(4), 103)
     faces = np.tensordot(mixes, train[::70], 1)
-    large = facesr.fit("ssr2", faces[3:], SHRINK).upscale(SHRINK(faces[:3]))
+    large = fit(faces[3:], SHRINK).upscale(SHRINK(faces[:3]))
     assert np.abs(large - faces[:3]).max() < 0.5
 
 
 @pytest.mark.parametrize(("prior", "middle"), [("l1", -1), ("l2", -6), ("spectral", 7)])
 def test_it_takes_the_penalty_that_is_best_on_the_validation_faces(prior, middle, train, probes):
-    model = facesr.fit("ssr2", train, SHRINK, validation=probes, prior=prior)
+    model = fit(train, SHRINK, validation=probes, prior=prior)
 
     def error(method):
         return np.mean((method.upscale(model.arrays, SHRINK(probes), model.task) - probes) ** 2)
@@ -131,7 +133,7 @@ def test_it_takes_the_penalty_that_is_best_on_the_validation_faces(prior, middle
 
 def test_more_noise_gets_a_larger_penalty(train, probes):
     shrinks = (Degradation(8, noise=noise) for noise in (0, 8, 25))
-    fitted = (facesr.fit("ssr2", train, shrink, validation=probes) for shrink in shrinks)
+    fitted = (fit(train, shrink, validation=probes) for shrink in shrinks)
     clean, noisy, noisier = (model.arrays["penalty_l1"] for model in fitted)
     assert clean < noisy < noisier
 
@@ -141,7 +143,7 @@ def test_only_the_region_is_modelled(train, probes):
     region[:, :30] = True
     scrambled = np.where(np.arange(67) > 55, train[::-1], train)
     first, second = (
-        facesr.fit("ssr2", faces, SHRINK, region=region, penalty=1).upscale(SHRINK(probes))
+        fit(faces, SHRINK, region=region, penalty=1).upscale(SHRINK(probes))
         for faces in (train, scrambled)
     )
     assert_allclose(first, second, atol=1e-3)
@@ -153,10 +155,10 @@ def test_the_training_faces_are_never_all_in_memory(train, probes, tmp_path):
     faces[:] = np.tile(train[:, :48, :48], (60, 1, 1))
     shrink, settings = Degradation(16), {"atoms": 60, "penalty": 1}
     tracemalloc.start()
-    many = facesr.fit("ssr2", faces, shrink, **settings)
+    many = fit(faces, shrink, **settings)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < faces.size * 8 / 2
     low = shrink(probes[:, :48, :48])
-    exact = facesr.fit("ssr2", train[:, :48, :48], shrink, penalty=1)
+    exact = fit(train[:, :48, :48], shrink, penalty=1)
     assert np.abs(many.upscale(low) - exact.upscale(low)).mean() < 4

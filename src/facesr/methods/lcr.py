@@ -10,7 +10,7 @@ class LcR(PositionMethod):
     """Locality-constrained representation (Jiang, Hu, Wang and Han, 2014): far atoms cost more."""
 
     title = "LcR"
-    upscale_only = ("patch_size", "overlap", "locality", "ridge")
+    upscale_only = ("overlap", "locality", "ridge")
 
     locality: float = Field(0.04, ge=0, description="penalty for each unit of squared distance")
     ridge: float = Field(1e-6, gt=0, description="penalty, as a share of the atoms' spread")

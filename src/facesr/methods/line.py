@@ -29,7 +29,7 @@ class LINE(PatchMethod):
     iterations: int = Field(5, ge=1, le=100, description="searches for neighbours in each layer")
     layers: int = Field(1, ge=1, le=10, description="1 is what the LM-CSS authors ran")
 
-    def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
+    def learn(self, training: Pairs, task: Task) -> Arrays:
         arrays = {"high": training.high.astype(np.float32), "input_0": training.low}
         for layer in range(self.layers - 1):
             inputs = arrays[f"input_{layer}"]
@@ -39,7 +39,7 @@ class LINE(PatchMethod):
             )
         return arrays
 
-    def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
+    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
         faces = low
         for layer in range(self.layers):
             faces = self._layer(arrays, layer, faces, task)

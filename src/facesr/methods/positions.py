@@ -11,14 +11,27 @@ from pydantic import Field, model_validator
 from facesr.arrays import Array, Arrays, chunk_slices, chunkwise
 from facesr.errors import InputError
 from facesr.imaging.patches import PatchGrid, Window
-from facesr.methods.framework.safeguards import SafeguardedMethod
 from facesr.methods.framework.task import Pairs, Task
+from facesr.methods.safeguards.base import CONSISTENCY_NOTE, PAPERS_FACES, SafeguardedMethod
+from facesr.methods.safeguards.consistency import Consistency
+from facesr.methods.safeguards.top_up import copies_of_each, topped_up
 from facesr.solvers.pca import Moments
 
 PAIRS = 2**20  # Of a probe and an atom, at one time.
+# A regression collapses with about one atom for each pixel of a small patch, and is sound with ten.
+ATOMS_PER_PIXEL, FEWEST_ATOMS = 10, 250
+# Below this scale interpolation errs so little that a method's own bias can outweigh its gain.
+PAPERS_LEAST_SCALE = 2
 
 
 class PatchMethod(SafeguardedMethod):
+    """A method that cuts the face into overlapping patches, and has a dictionary at each position.
+
+    Subclasses give the published method, as `learn` and `estimate`. With few training faces,
+    this class tops them up before the one, and makes the result agree with its input after the
+    other.
+    """
+
     patch_size: int = Field(5, ge=2, le=64, description="side of a patch in the small face")
     overlap: int = Field(2, ge=0, description="overlap of patches in the small face")
 
@@ -33,6 +46,54 @@ class PatchMethod(SafeguardedMethod):
 
     def grid(self, task: Task) -> PatchGrid:
         return task.grid(self.patch_size, self.overlap)
+
+    @abstractmethod
+    def learn(self, training: Pairs, task: Task) -> Arrays:
+        """Return what `estimate` needs, as named arrays."""
+
+    @abstractmethod
+    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
+        """Return (n, H, W) large faces for (n, h, w) small ones."""
+
+    def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
+        arrays = Arrays()
+        if self._needs_consistency(len(training), task):
+            arrays |= Consistency.learn(training, task).arrays()
+        if (copies := self._copies(len(training), task)) > 1:
+            arrays["faces_and_atoms"] = np.array([len(training), copies * len(training)])
+            training = topped_up(training, task, copies)
+        return arrays | self.learn(training, task)
+
+    def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
+        faces = self.with_copies(arrays).estimate(arrays, low, task)
+        consistency = Consistency.stored_in(arrays)
+        return consistency(faces, low) if consistency else faces
+
+    def with_copies(self, arrays: Arrays) -> Self:
+        """Return the method with each count that takes in all faces raised to all their copies."""
+        if "faces_and_atoms" not in arrays:
+            return self
+        faces, atoms = map(int, arrays["faces_and_atoms"])
+        return self.but(
+            **{name: atoms for name in self.face_counts if getattr(self, name) >= faces}
+        )
+
+    def safeguard_note(self, training_faces: int, task: Task) -> str:
+        if (copies := self._copies(training_faces, task)) > 1:
+            return (
+                f"{training_faces} training faces topped up to {copies * training_faces} with "
+                f"mirrored and shifted copies, and the result {CONSISTENCY_NOTE}"
+            )
+        return CONSISTENCY_NOTE if self._needs_consistency(training_faces, task) else ""
+
+    def _copies(self, faces: int, task: Task) -> int:
+        """Return how many atoms each training face gives."""
+        wanted = min(max(ATOMS_PER_PIXEL * self.patch_size**2, FEWEST_ATOMS), PAPERS_FACES)
+        return copies_of_each(faces, wanted) if self.is_safeguarded(task) and faces < wanted else 1
+
+    def _needs_consistency(self, faces: int, task: Task) -> bool:
+        slight = task.degradation.scale < PAPERS_LEAST_SCALE and faces < PAPERS_FACES
+        return self.is_safeguarded(task) and (slight or self._copies(faces, task) > 1)
 
 
 @dataclass(frozen=True)
@@ -57,10 +118,10 @@ class Position:
 class PositionMethod(PatchMethod):
     """The model is the training set. Patches are cut on demand, since they overlap."""
 
-    def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
+    def learn(self, training: Pairs, task: Task) -> Arrays:
         return {"low": training.low, "high": training.high_as(np.float32)}
 
-    def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
+    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
         grid = self.grid(task)
         positions = (Position.at(window, grid, arrays, low, task) for window in grid.windows)
         return grid.stitch(map(self.upscale_patches, positions), len(low))
@@ -73,11 +134,11 @@ class PositionMethod(PatchMethod):
 class LearntPatchMethod(PatchMethod):
     """The model is a few small arrays for each position. Large faces are read a chunk at a time."""
 
-    def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
+    def learn(self, training: Pairs, task: Task) -> Arrays:
         learnt = enumerate(map(self.fit_position, _moments(training, self.grid(task))))
         return {f"{name}_{i}": array for i, arrays in learnt for name, array in arrays.items()}
 
-    def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
+    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
         grid, names = self.grid(task), [key[:-2] for key in arrays if key.endswith("_0")]
         patches = (
             self.upscale_patches({n: arrays[f"{n}_{i}"] for n in names}, grid.cut(low, window.low))

@@ -5,11 +5,13 @@ import numpy as np
 import scipy
 from pydantic import Field, model_validator
 
-from facesr.arrays import Array, Arrays, chunk_slices
+from facesr.arrays import Array, Arrays, chunkwise
 from facesr.errors import InputError
-from facesr.methods.framework.safeguards import SafeguardedMethod
 from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.parts.pyramids import level_masks, observed_level, pyramid_rows
+from facesr.methods.safeguards.base import CONSISTENCY_NOTE, SafeguardedMethod
+from facesr.methods.safeguards.consistency import Consistency
+from facesr.methods.safeguards.hold_out import last_faces, other_people
 from facesr.solvers.pca import streamed_axes
 from facesr.solvers.recovery import Recovery, Solver
 
@@ -51,23 +53,25 @@ class SSR2(SafeguardedMethod):
         return self
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
+        safeguard = Consistency.learn(training, task).arrays() if self.is_safeguarded(task) else {}
         if self.penalty is not None or self.misfit:
-            return self._dictionary(training, task)
+            return self._dictionary(training, task) | safeguard
         if validation:
-            dictionary = self._dictionary(training, task)
-            return dictionary | _best_penalties(dictionary, validation, task)
+            arrays = self._dictionary(training, task) | safeguard
+            return arrays | _best_penalties(arrays, validation, task)
         if len(training) < 2:
             raise InputError("ssr2 needs a penalty, validation faces, or two training faces")
-        # The last faces, not random ones: one person's pictures usually stand together.
-        kept = len(training) - min(max(len(training) // 6, 1), 200)
-        penalties = _best_penalties(self._dictionary(training[:kept], task), training[kept:], task)
-        return self._dictionary(training, task) | penalties
+        seen, unseen = other_people(training) if safeguard else last_faces(training)
+        penalties = _best_penalties(self._dictionary(seen, task) | safeguard, unseen, task)
+        return self._dictionary(training, task) | safeguard | penalties
+
+    def safeguard_note(self, training_faces: int, task: Task) -> str:
+        return CONSISTENCY_NOTE if self.is_safeguarded(task) else ""
 
     def _dictionary(self, training: Pairs, task: Task) -> Arrays:
         """Return the pyramids' mean and unit-length singular vectors, level by level."""
         masks = level_masks(training.region, task)
-        total = sum(training[part].high.sum(axis=0) for part in chunk_slices(len(training)))
-        mean = pyramid_rows(np.array([total]) / len(training), masks, task)[0]
+        mean = pyramid_rows(training.mean_face[None], masks, task)[0]
         strengths, atoms = streamed_axes(
             lambda faces: pyramid_rows(training[faces].high, masks, task) - mean,
             len(training),
@@ -83,12 +87,13 @@ class SSR2(SafeguardedMethod):
         return arrays | {"gram": Recovery.over(arrays[f"atoms_{observed_level(task)}"]).gram}
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        return synthesise(arrays, self.codes(arrays, low, task), level=0)
+        faces = synthesise(arrays, self.codes(arrays, low, task), level=0)
+        return _made_consistent(arrays, faces, low, task)
 
     def upscale_masked(self, arrays: Arrays, low: Array, hidden: Array, task: Task) -> Array:
         """Eq. 14: hidden pixels are missing, like the large face's own."""
         codes = self.recover(arrays, {observed_level(task): np.where(hidden, np.nan, low)})
-        return synthesise(arrays, codes, level=0)
+        return _made_consistent(arrays, synthesise(arrays, codes, level=0), low, task, hidden)
 
     def codes(self, arrays: Arrays, low: Array, task: Task) -> Array:
         """Return the code of each small face."""
@@ -129,21 +134,43 @@ def synthesise(arrays: Arrays, codes: Array, level: int) -> Array:
     return faces
 
 
+def _made_consistent(
+    arrays: Arrays, faces: Array, low: Array, task: Task, hidden: Array | None = None
+) -> Array:
+    """Add what the dictionary could not explain of the small faces, if the model is safeguarded."""
+    if not (consistency := Consistency.stored_in(arrays)):
+        return faces
+    inside = arrays["mask_0"]
+    # The small pixels at the rim of the region also draw on what lies outside it.
+    whole = faces if inside.all() else np.where(inside, faces, task.interpolate(low))
+    return consistency(whole, low, hidden) * inside
+
+
 def _centred(arrays: Arrays, faces: Array, level: int) -> Array:
     return faces[:, arrays[f"mask_{level}"]] - arrays[f"mean_{level}"]
 
 
 def _best_penalties(dictionary: Arrays, validation: Pairs, task: Task) -> Arrays:
     """Return each prior's penalty with the least error on the validation faces."""
-    # The error is a quadratic in the code, so no face need be synthesised.
-    atoms = dictionary["atoms_0"].astype(np.float64)
-    gram, pulls = atoms @ atoms.T, _centred(dictionary, validation.high, level=0) @ atoms.T
+    inside = dictionary["mask_0"]
+
+    def finished(pixels: Array, low: Array) -> Array:
+        faces = np.zeros((len(pixels), *task.shape))
+        faces[:, inside] = pixels
+        return _made_consistent(dictionary, faces, low, task)[:, inside]
+
+    # The result is linear in the code, so its error is a quadratic, and no face need be made.
+    black = np.zeros((1, *task.low_shape))
+    atoms = chunkwise(lambda some: finished(some, black), dictionary["atoms_0"])
+    means = np.tile(dictionary["mean_0"], (len(validation), 1))
+    wanted = validation.high[:, inside] - finished(means, validation.low)
+    gram, correlations = atoms @ atoms.T, wanted @ atoms.T
     best = {}
     for prior in get_args(Prior):
         errors: list[float] = []
         for penalty in L1_PENALTIES if prior == "l1" else PENALTIES:
             codes = SSR2(prior=prior, penalty=penalty).codes(dictionary, validation.low, task)
-            errors.append(np.sum(codes * (codes @ gram - 2 * pulls)))
+            errors.append(np.sum(codes * (codes @ gram - 2 * correlations)))
             if len(errors) > PATIENCE and min(errors[-PATIENCE:]) > min(errors):
                 break
         best[f"penalty_{prior}"] = np.array(PENALTIES[np.argmin(errors)])

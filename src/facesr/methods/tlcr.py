@@ -26,7 +26,7 @@ class TLcR(PatchMethod):
     """
 
     title = "TLcR"
-    upscale_only = ("patch_size", "overlap", "k", "reach", "locality", "ridge", "rounds")
+    upscale_only = ("overlap", "k", "reach", "locality", "ridge", "rounds")
 
     patch_size: int = Field(3, ge=2, le=64, description="side of a patch in the small face")
     overlap: int = Field(1, ge=0, description="overlap of patches in the small face")
@@ -40,11 +40,11 @@ class TLcR(PatchMethod):
         if tuple(span.stop for span in self.grid(task).windows[-1].high) != task.shape:
             raise InputError(f"conventions={task.conventions} has patches that overhang the face")
 
-    def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
+    def learn(self, training: Pairs, task: Task) -> Arrays:
         smooth = task.enlarge(training.low)
         return {"smooth": smooth, "missed": training.high - smooth}
 
-    def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
+    def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
         grid, smooth = self.grid(task), task.enlarge(low)
         boxes = [window.high for window in grid.windows]
         searches = [self._search(arrays, smooth, box) for box in boxes]
@@ -58,7 +58,7 @@ class TLcR(PatchMethod):
 
         faces = restored(None)
         for _ in range(self.rounds):
-            faces = restored(self.fit(Pairs(faces, task.degradation.shrink(faces)), None, task))
+            faces = restored(self.learn(Pairs(faces, task.degradation.shrink(faces)), task))
         return faces
 
     def _search(self, arrays: Arrays, smooth: Array, box: Box) -> tuple[Array, Array]:

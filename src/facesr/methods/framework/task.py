@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from facesr.arrays import Array, Shape, region_or_all, thinning
+from facesr.arrays import Array, Shape, chunk_slices, region_or_all, thinning
 from facesr.errors import InputError
 from facesr.imaging.colour import luma
 from facesr.imaging.degradation import Degradation
@@ -48,6 +48,12 @@ class Pairs:
     def low(self) -> Array:
         """The luma of the small faces, (n, h, w)."""
         return luma(self.small)
+
+    @cached_property
+    def mean_face(self) -> Array:
+        """The mean of `high`, (H, W), found without holding all faces as floats."""
+        total = sum(self[part].high.sum(axis=0) for part in chunk_slices(len(self)))
+        return np.divide(total, len(self))
 
     @property
     def inside(self) -> Array:

@@ -1,0 +1,1 @@
+"""What keeps the published methods above interpolation with fewer faces than their papers had."""

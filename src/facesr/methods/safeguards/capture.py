@@ -1,0 +1,50 @@
+"""How the small training faces were made, as far as the pairs themselves show it."""
+
+import numpy as np
+
+from facesr.arrays import Array
+from facesr.imaging.resize import resample
+from facesr.methods.framework.task import Pairs, Task
+
+ROUNDING_ERROR = 0.5  # Grey levels, RMS.
+MOST_FACES, ROUNDS = 100, 30
+# What the task's own weights count for against the faces, as a variance in grey levels.
+STIFFNESS = 1000
+
+
+def shrinking_matrices(training: Pairs, task: Task) -> tuple[Array, Array]:
+    """Return (h, H) `rows` and (w, W) `columns` such that low is about rows @ high @ columns.T.
+
+    They are the task's own, unless others halve the error on faces that they were not fitted to,
+    as when the user made the small faces with another kernel, or on another grid.
+    """
+    stated = task.degradation.matrix(task.shape[0]), task.degradation.matrix(task.shape[1])
+    pairs = training.at_most(MOST_FACES)
+    stated_error = _error(pairs[1::2], stated) if len(pairs) > 1 else 0
+    if stated_error < ROUNDING_ERROR:
+        return stated
+    if _error(pairs[1::2], _fitted(pairs[::2], stated)) > stated_error / np.sqrt(2):
+        return stated
+    return _fitted(pairs, stated)
+
+
+def _error(pairs: Pairs, matrices: tuple[Array, Array]) -> float:
+    return np.sqrt(np.mean((resample(pairs.high, *matrices).clip(0, 255) - pairs.low) ** 2))
+
+
+def _fitted(pairs: Pairs, stated: tuple[Array, Array]) -> tuple[Array, Array]:
+    """Alternating least squares, each matrix being a regression once the other is fixed."""
+    rows, columns = stated
+    for _ in range(ROUNDS):
+        rows = _regress(
+            (pairs.high @ columns.T).swapaxes(1, 2), pairs.low.swapaxes(1, 2), stated[0]
+        )
+        columns = _regress(rows @ pairs.high, pairs.low, stated[1])
+    return rows, columns
+
+
+def _regress(large: Array, small: Array, prior: Array) -> Array:
+    """Return the matrix near `prior` that best turns each line of `large` into that of `small`."""
+    large, small = (each.reshape(-1, each.shape[-1]) for each in (large, small))
+    system = large.T @ large + STIFFNESS * np.eye(large.shape[1])
+    return prior + np.linalg.solve(system, large.T @ (small - large @ prior.T)).T
