@@ -84,7 +84,11 @@ def test_flat_and_black_faces_are_no_error(name, train):
     flat = np.array([np.full((24, 20), level) for level in (0, 128, 255)])
     cornered = train[:30, :24, :20] * (np.arange(24) > 12)[:, None]
     for faces in (np.vstack([flat, flat, cornered]), flat[[0] * 20], flat[[1] * 20]):
-        large = fit(name, faces, Degradation(2)).upscale(Degradation(2)(faces[:3]))
+        shrink = Degradation(2)
+        large = fit(name, faces, shrink).upscale(low := shrink(faces[:3]))
+        if name in ("ssr2", "eigentransformation"):  # These add the mean face's fine detail.
+            assert_allclose(shrink.shrink(large), low, atol=12)
+            large = fit(name, faces, shrink, safeguards=False).upscale(low)
         assert_allclose(large, faces[:3], atol=12)
 
 
