@@ -1,16 +1,11 @@
-# get dataset -> register -> degrade -> fit dictionary -> upscale -> score -> tables and figures
+# get dataset -> register -> degrade -> fit -> upscale -> score, recognise -> tables and figures
 #
 #   snakemake --cores 2 --config experiment=lfw method__lmcss__k=50,100,150
+#
+# docs/workflow.md explains how a run works.
 
 
-include: "workflow/rules/run.smk"
-include: "workflow/rules/common.smk"
-include: "workflow/rules/step.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/methods.smk"
-include: "workflow/rules/evaluate.smk"
-include: "workflow/rules/exchange.smk"
-include: "workflow/rules/report.smk"
+include: "workflow/facesr.smk"
 
 
 rule all:

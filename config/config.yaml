@@ -19,7 +19,7 @@ mirror: false  # Whether the training faces' mirror images are learnt from too.
 scales: [5, 4, 40/15, 2]  # With 40 pixels between the eyes: dx = 8, 10, 15 and 20.
 degradation:  # Also blur, noise, jpeg, landmark_error and occlusion. A list is a sweep.
   kernel: bicubic  # Or pyramid, or box.
-training_degradation: {}  # Where the training faces' flaws differ from the probes'.
+training_degradation: {}  # Where the training faces' corruptions differ from the probes'.
 conditions: [{}]  # Changes to `degradation`, each of which is run on its own.
 conventions: corrected  # `released` reproduces the quirks of the LM-CSS authors' code.
 
@@ -27,10 +27,11 @@ methods: [bicubic, ne, eigen_patches, lmcss, ssr2, kernel_cascade]
 method:  # Settings by method; `facesr methods` lists them. A list is a sweep.
   lmcss:
     k: [50, 150]
-add: []  # More methods for every table: names, or your own Python files or modules.
+add: []  # More methods, metrics and recognisers for every table: names, or your own Python files.
 outputs: {}  # More rows: for each name, a folder of another program's results.
 
 recognisers: [lbp]
-recogniser: {}
+recogniser: {}  # Settings by recogniser.
+metric: {}  # Settings by metric.
 
 report: {}  # Tables and figures. Each one's name is a target.

@@ -29,8 +29,10 @@ def run(folder, *arguments, fails=False, apart=False, **environment):
     return done.stdout + done.stderr
 
 
-def rules_run(output):
-    return sorted(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", output))
+def rules_run(folder):
+    """Return the rule of each job that the last run finished, from Snakemake's own log."""
+    log = max(folder.glob(".snakemake/log/*.log")).read_text()
+    return sorted(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", log))
 
 
 def summary(folder, name="quickstart"):

@@ -18,7 +18,8 @@ LAYERS = [
     {"plugins"},
     {"reporting", "enhancing"},
     {"pipeline"},
-    {"cli", "__init__"},
+    {"cli"},
+    {"__init__"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
 
@@ -37,9 +38,10 @@ def test_imports_point_downwards(part):
     for path in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
         for module in imported(path):
             top, other, *_ = [*module.split("."), None]
-            assert top != "snakemake", path
+            assert top != "snakemake" or part == "cli", path
             assert top != "hydra" or part == "pipeline", path
-            assert top != "facesr" or other == part or LEVELS[other] < LEVELS[part], (path, module)
+            if top == "facesr" and other != part:
+                assert LEVELS[other] < LEVELS[part], (path, module)
 
 
 def test_every_part_has_a_layer():

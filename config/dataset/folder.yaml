@@ -1,2 +1,1 @@
-name: folder
-path: null  # A folder with a subfolder for each person, or a CSV manifest; see docs/own-dataset.md.
+name: folder  # It needs the setting `path`; see docs/own-dataset.md.

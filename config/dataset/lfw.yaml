@@ -1,2 +1,1 @@
-name: lfw
-protocol: null  # Another split: a CSV file with the columns path, subject and role.
+name: lfw  # Its setting `protocol` takes another split: a CSV file of path, subject and role.

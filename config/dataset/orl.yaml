@@ -1,2 +1,1 @@
-name: orl
-folds: 5
+name: orl  # Its setting `folds` is 5.

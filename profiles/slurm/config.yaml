@@ -1,4 +1,4 @@
-# snakemake --workflow-profile slurm. docs/clusters.md explains it.
+# facesr run --workflow-profile slurm. docs/clusters.md explains it.
 executor: slurm
 jobs: 200
 retries: 2  # Each attempt has twice the memory and time of the last.
@@ -11,7 +11,8 @@ group-components: [scoring=16]
 cores: 1  # For each job.
 
 # As in profiles/default, which this takes the place of.
+logger: facesr
 scheduler: greedy
-rerun-triggers: [mtime, input]
+rerun-triggers: [mtime, input, params]
 rerun-incomplete: true
 nolock: true

@@ -4,8 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from facesr.cli.run import WORKFLOW
     from facesr.enhancing import enhance
     from facesr.errors import InputError
+    from facesr.evaluation.metric import Metric
+    from facesr.evaluation.recogniser import Recogniser
     from facesr.imaging.degradation import Degradation
     from facesr.methods import METHODS
     from facesr.methods.framework.base import Method
@@ -14,11 +17,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "METHODS",
+    "WORKFLOW",
     "Degradation",
     "InputError",
     "Method",
+    "Metric",
     "Model",
     "Pairs",
+    "Recogniser",
     "enhance",
     "fit",
     "load",
@@ -31,6 +37,9 @@ _HOMES = {
     "METHODS": "methods",
     "Method": "methods.framework.base",
     "Pairs": "methods.framework.task",
+    "Metric": "evaluation.metric",
+    "Recogniser": "evaluation.recogniser",
+    "WORKFLOW": "cli.run",
     "enhance": "enhancing",
 }
 

@@ -1,7 +1,9 @@
 """Validated, frozen settings: one base for methods, datasets and the configuration itself."""
 
+import os
 from collections.abc import Iterator, Mapping
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -11,6 +13,7 @@ from facesr.errors import InputError, about, unknown
 T = TypeVar("T")
 S = TypeVar("S", bound="Settings")
 NUMBERS = int, float, int | None, float | None
+PATHS = Path, Path | None
 
 
 class Settings(BaseModel):
@@ -28,13 +31,16 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown(cls, values: Any) -> Any:
+    def _read_as_typed(cls, values: Any) -> Any:
         fields = cls.model_fields
         for key, value in values.items() if isinstance(values, dict) else ():
             if key not in fields:
                 raise unknown("setting", key, fields)
             if isinstance(value, bool) and fields[key].annotation in NUMBERS:
                 raise InputError(f"{key}={value}: should be a number")
+            # A shell leaves the ~ in key=~/file alone.
+            if isinstance(value, str) and fields[key].annotation in PATHS:
+                values = values | {key: os.path.expanduser(value)}  # noqa: PTH111
         return values
 
     def plain(self) -> dict[str, Any]:
@@ -42,6 +48,7 @@ class Settings(BaseModel):
         return self.model_dump(mode="json")
 
     def but(self, **changes: Any) -> Self:
+        """Return a copy with some settings changed, checked like any other."""
         return type(self)(**self.plain() | changes)
 
 
@@ -55,9 +62,13 @@ def _describe(problem: Mapping[str, Any]) -> str:
 
 
 def as_list(value: Any) -> list[Any]:
-    """Read a list, a single value, or values between commas, as a list."""
-    if isinstance(value, str):
-        return [item.strip() for item in value.strip("[]").split(",") if item.strip()]
+    """Read a list, a single value, or values between commas, as a list.
+
+    The name of a file that exists is a single value, even with commas in it.
+    """
+    if isinstance(value, str) and not os.path.exists(os.path.expanduser(value)):  # noqa: PTH110, PTH111
+        inside = value[1:-1] if value.startswith("[") and value.endswith("]") else value
+        return [item.strip() for item in inside.split(",") if item.strip()]
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
@@ -73,23 +84,23 @@ class Catalogue(Mapping[str, type[S]], Generic[S]):
     """
 
     def __init__(self, kind: str, package: str, **entries: str) -> None:
-        self._kind, self._package, self._entries = kind, package, entries
-        self._added: dict[str, type[S]] = {}
+        self.kind, self._package, self._entries = kind, package, entries
+        self.added: dict[str, type[S]] = {}
 
     def __getitem__(self, name: str) -> type[S]:
-        if name in self._added:
-            return self._added[name]
+        if name in self.added:
+            return self.added[name]
         module, _, attribute = self._entries[name].rpartition(".")
         return getattr(import_module(f"{self._package}.{module}"), attribute)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._entries | self._added)
+        return iter(self._entries | self.added)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._entries or name in self._added
+        return name in self._entries or name in self.added
 
     def __len__(self) -> int:
-        return len(self._entries | self._added)
+        return len(self._entries | self.added)
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -97,11 +108,16 @@ class Catalogue(Mapping[str, type[S]], Generic[S]):
     def add(self, name: str, entry: type[S]) -> None:
         """Give a name to a class from outside facesr."""
         if name in self._entries:
-            raise InputError(f"'{name}' is the name of a built-in {self._kind}; choose another")
-        self._added[name] = entry
+            raise InputError(f"'{name}' is the name of a built-in {self.kind}; choose another")
+        self.added[name] = entry
+
+    def named(self, name: str) -> type[S]:
+        """Return the class, or refuse a name from a user with a list of the choices."""
+        if not isinstance(name, str) or name not in self:
+            raise unknown(self.kind, name, self)
+        return self[name]
 
     def create(self, name: str, /, **settings: Any) -> S:
-        if not isinstance(name, str) or name not in self:
-            raise unknown(self._kind, name, self)
-        with about(f"{self._kind} {name}"):
-            return self[name](**settings)
+        entry = self.named(name)
+        with about(f"{self.kind} {name}"):
+            return entry(**settings)

@@ -9,7 +9,7 @@ import sys
 from snakemake.cli import main
 from snakemake.script import PythonScript
 
-from facesr.cli.run import snakemake_command
+from facesr.cli.run import snakemake_arguments
 
 
 def execute_script(self, fname, edit=False):
@@ -23,4 +23,4 @@ def execute_script(self, fname, edit=False):
 
 
 PythonScript.execute_script = execute_script
-main(snakemake_command([*sys.argv[1:], "--cores", "1"])[3:])
+main(snakemake_arguments([*sys.argv[1:], "--cores", "1"]))

@@ -1,51 +1,72 @@
-# How rules look their jobs up in the plan.
+# What all rules share, and how they look their jobs up in the plan.
+#
+# The plan names each job `slot/version`, after all that its result depends on. That name is the
+# wildcard {job}, and the plan says which other jobs' results are its inputs.
+
+from facesr.errors import InputError
+
+FACESR_RESULTS = PLAN.results
+FACESR_LOGS = f"{CACHE}/logs/{PLAN.name}"
+UPSCALERS = "upscale or upscale_aligned or collect"
 
 
-def job_name(wildcards, rulename):
-    """Return the job that the wildcards name, or else that of a rule which has none."""
-    if "job" in wildcards.keys():
-        return wildcards.job
-    with exit_on_input_error():
-        return PLAN.report(wildcards.get("item", rulename))
+def result_of(result, item="", **settings):
+    """Return the path of one result of one run: the lookup for rules of your own.
 
-
-def order(wildcards, rulename):
-    return PLAN.orders[job_name(wildcards, rulename)]
-
-
-def task(rulename=None):
-    """Return a params function. Snakemake does not tell those, or inputs, their rule's name.
-
-    A job's files tell whether it is current. Asking for `input` keeps Snakemake from comparing the
-    task with the last run's as well, for which it would import pandas.
+    For example, result_of("scores", method="lmcss", k=150, scale=4). docs/extending.md has more.
     """
-    return lambda wildcards, input: order(wildcards, rulename).task
+    with exit_on_input_error():
+        return output_of(PLAN.find(result, item, **settings))
 
 
-def version(rulename=None):
-    """Return an input function for the file that is named after a report's job."""
-    return lambda wildcards: version_file(job_name(wildcards, rulename))
+def cached(step, file):
+    """Return the pattern of a step's result: results/cache/<step>/{job}/<file>."""
+    return f"{CACHE}/{{step,{step}}}/{{job}}/{file}"
 
 
-def parent(part, rulename=None):
-    """Return an input function for the result of the job that plays this part, if any does."""
-    return lambda wildcards: result(order(wildcards, rulename).inputs.get(part, []))
-
-
-def doubling(resource):
-    """Return a resources function: the plan's figure, and twice as much at each new attempt."""
-
-    def amount(wildcards, rulename, attempt):
-        return getattr(order(wildcards, rulename), resource) * 2 ** (attempt - 1)
-
-    return amount
-
-
-def result(jobs):
+def output_of(job):
     """Return the file that the job of this name makes, or those of a list of jobs."""
-    if isinstance(jobs, list):
-        return [result(job) for job in jobs]
-    return str(getattr(rules, PLAN.orders[jobs].step).output[0]).format(job=jobs)
+    if isinstance(job, list):
+        return [output_of(each) for each in job]
+    step = PLAN.jobs[job].step
+    return str(getattr(rules, step).output[0]).format(step=step, job=job)
+
+
+def made_by(**makers):
+    """Return an input function for the named inputs of a rule, given the rules that make each.
+
+    A job gets those that the plan has for it. `fit` has `validation`, for instance, only for a
+    method that tunes itself.
+    """
+
+    def inputs(wildcards):
+        planned = PLAN.jobs[wildcards.job].inputs
+        for name, job in planned.items():
+            if (maker := PLAN.jobs[job].step) not in makers.get(name, "").split(" or "):
+                raise InputError(f"rule {wildcards.step} lacks the input {name}='{maker}'")
+        return {name: output_of(job) for name, job in planned.items()}
+
+    return inputs
+
+
+def report_job(report):
+    """Return a function for the name of a report's job. The report may be a wildcard."""
+
+    def name(wildcards):
+        with exit_on_input_error():
+            return PLAN.report(report.format(**wildcards))
+
+    return name
+
+
+def read_by(report):
+    """Return an input function for the results of all the runs that a report shows."""
+
+    def inputs(wildcards):
+        planned = PLAN.jobs[report_job(report)(wildcards)].inputs
+        return {name: output_of(jobs) for name, jobs in planned.items()}
+
+    return inputs
 
 
 def item_files(names, *suffixes):
@@ -56,3 +77,64 @@ def item_files(names, *suffixes):
         for file in getattr(rules, PLAN.items[name]).output
         if str(file).endswith(suffixes or "")
     ]
+
+
+def megabytes(least, times_input=0):
+    """Return a function for `mem_mb`: in proportion to the input, and doubled at each retry."""
+    return lambda wildcards, input, attempt: int(least + times_input * input.size_mb) << (
+        attempt - 1
+    )
+
+
+def minutes(limit):
+    """Return a function for `runtime`, which is doubled at each retry."""
+    return lambda wildcards, attempt: limit << (attempt - 1)
+
+
+# These take a moment, or need the network, which a cluster's nodes often lack.
+localrules:
+    get_dataset,
+    get_weights,
+    list_pictures,
+    record,
+    publish,
+    verify,
+    keep_reference,
+    clean,
+
+
+rule cached_step:
+    """Not a target: a step whose result is kept in the cache adds its files to this."""
+    log:
+        f"{CACHE}/{{step}}/{{job}}/job.log",
+    benchmark:
+        f"{CACHE}/{{step}}/{{job}}/benchmark.tsv"
+    wildcard_constraints:
+        job=r"[^/]+/[0-9a-f]+",
+    threads: 1  # More would change the order of sums, so that results would depend on --cores.
+    resources:
+        mem_mb=megabytes(1000, times_input=6),
+        runtime=minutes(10),
+    params:
+        job=lambda wildcards: wildcards.job,
+    script:
+        "../scripts/run_job.py"
+
+
+rule report_step:
+    """Not a target: a step that writes to the experiment's folder adds its files to this.
+
+    Their names are fixed, so it is the change of `params.job` that has them made again.
+    """
+    log:
+        f"{FACESR_LOGS}/{{item}}.log",
+    wildcard_constraints:
+        item=r"\w+(\.csv)?",
+    threads: 1
+    resources:
+        mem_mb=megabytes(1500, times_input=4),
+        runtime=minutes(10),
+    params:
+        job=report_job("{item}"),
+    script:
+        "../scripts/run_job.py"

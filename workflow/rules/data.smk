@@ -1,47 +1,49 @@
-use rule step as get_dataset with:
+# From a dataset's pictures to large and small faces.
+
+
+use rule cached_step as get_dataset with:
     """Download a dataset, unless it is there already."""
     output:
-        ready=f"{CACHE}/datasets/{{job}}/ready",
-    log:
-        f"{CACHE}/datasets/{{job}}/job.log",
+        ready=cached("get_dataset", "ready"),
+    priority: 3
 
 
-use rule step as register with:
+use rule cached_step as register with:
     """Bring the pictures of one role to the common frame."""
     input:
-        ready=parent("ready"),
+        unpack(made_by(ready="get_dataset")),
     output:
-        faces=f"{CACHE}/faces/{{job}}/faces.npz",
-    log:
-        f"{CACHE}/faces/{{job}}/job.log",
+        faces=cached("register", "faces.npz"),
+    priority: 3
+    resources:
+        mem_mb=megabytes(3000),
+        runtime=minutes(60),
 
 
-use rule step as degrade with:
-    """Shrink the probes, once for all methods."""
-    input:
-        faces=parent("faces"),
-    output:
-        low=f"{CACHE}/probes/{{job}}/faces.npz",
-    log:
-        f"{CACHE}/probes/{{job}}/job.log",
-
-
-use rule step as locate with:
+use rule cached_step as locate with:
     """Shrink whole photographs, and register them by landmarks found in the small pictures."""
     input:
-        photographs=parent("photographs"),
-        train=parent("train"),
+        unpack(made_by(photographs="register", train="register")),
     output:
-        faces=f"{CACHE}/located/{{job}}/faces.npz",
-    log:
-        f"{CACHE}/located/{{job}}/job.log",
+        faces=cached("locate", "faces.npz"),
+    priority: 3
+    resources:
+        mem_mb=megabytes(1500, times_input=4),
+        runtime=minutes(30),
 
 
-use rule step as list_pictures with:
-    """Save the split of the user's own pictures, or the list of those that were rejected."""
+use rule cached_step as degrade with:
+    """Shrink the probes, once for all methods."""
     input:
-        version(),
+        unpack(made_by(faces="register or locate")),
     output:
-        listing=f"{RESULTS}/dataset/{{item}}",
-    log:
-        f"{RESULTS}/logs/dataset/{{item}}.log",
+        low=cached("degrade", "faces.npz"),
+    priority: 1
+
+
+use rule report_step as list_pictures with:
+    """Save the split of a custom dataset, or the list of its pictures that were rejected."""
+    input:
+        LAST_RESET,
+    output:
+        listing=f"{FACESR_RESULTS}/dataset/{{item}}",

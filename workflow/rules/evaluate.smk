@@ -1,79 +1,76 @@
-use rule step as score with:
+# From upscaled faces to a score for each probe.
+
+
+use rule cached_step as score with:
     """Compare each upscaled face with its original."""
     input:
-        faces=parent("faces"),
-        truth=parent("truth"),
+        unpack(made_by(faces=UPSCALERS, truth="register or locate")),
     output:
-        scores=f"{CACHE}/scores/{{job}}/scores.csv",
-    log:
-        f"{CACHE}/scores/{{job}}/job.log",
+        scores=cached("score", "scores.csv"),
 
 
-use rule step as enrol with:
+use rule cached_step as enrol with:
     """Fit a recogniser and describe the gallery."""
     input:
-        gallery=parent("gallery"),
-        examples=parent("examples"),
+        unpack(made_by(gallery="register", examples="register")),
     output:
-        enrolled=f"{CACHE}/galleries/{{job}}/gallery.npz",
-    log:
-        f"{CACHE}/galleries/{{job}}/job.log",
+        enrolled=cached("enrol", "gallery.npz"),
+    priority: 2
+    resources:
+        mem_mb=megabytes(2000, times_input=60),
+        runtime=minutes(20),
 
 
-use rule step as recognise with:
-    """Look each face up in the gallery."""
+use rule cached_step as recognise with:
+    """Look each face up in the gallery. The original probes are looked up too."""
     input:
-        enrolled=parent("enrolled"),
-        faces=parent("faces"),
+        unpack(made_by(enrolled="enrol", faces=f"{UPSCALERS} or register")),
     output:
-        scores=f"{CACHE}/matches/{{job}}/scores.csv",
-    log:
-        f"{CACHE}/matches/{{job}}/job.log",
+        scores=cached("recognise", "scores.csv"),
+    resources:
+        mem_mb=megabytes(1500, times_input=10),
+        runtime=minutes(10),
 
 
-use rule step as analyse with:
+use rule recognise as trace_roc with:
+    """Compare every face with every face of the gallery."""
+    output:
+        curve=cached("trace_roc", "curve.npz"),
+
+
+# The analyses, each of which has a module in src/facesr/pipeline/steps/analyses.
+
+
+use rule cached_step as analyse with:
     """Measure how well each manifold keeps the true patches' neighbours."""
     input:
-        models=parent("models"),
-        low=parent("low"),
-        truth=parent("truth"),
+        unpack(made_by(models="fit", low="degrade", truth="register or locate")),
     output:
-        scores=f"{CACHE}/neighbourhoods/{{job}}/scores.csv",
-    log:
-        f"{CACHE}/neighbourhoods/{{job}}/job.log",
+        scores=cached("analyse", "scores.csv"),
 
 
-use rule step as trace_roc with:
-    """Compare every face with every face of the gallery."""
-    input:
-        enrolled=parent("enrolled"),
-        faces=parent("faces"),
-    output:
-        curve=f"{CACHE}/verifications/{{job}}/curve.npz",
-    log:
-        f"{CACHE}/verifications/{{job}}/job.log",
-
-
-use rule step as encode with:
+use rule cached_step as encode with:
     """Keep SSR2's codes of the probes."""
     input:
-        models=parent("models"),
-        low=parent("low"),
+        unpack(made_by(models="fit", low="degrade")),
     output:
-        codes=f"{CACHE}/codes/{{job}}/codes.npz",
-    log:
-        f"{CACHE}/codes/{{job}}/job.log",
+        codes=cached("encode", "codes.npz"),
 
 
-use rule step as calibrate with:
+use rule cached_step as calibrate with:
     """Learn a method's uncertainty on the validation faces, and test it on the probes."""
     input:
-        models=parent("models"),
-        low=parent("low"),
-        truth=parent("truth"),
-        validation=parent("validation"),
-        validation_low=parent("validation_low"),
+        unpack(
+            made_by(
+                models="fit or train",
+                low="degrade",
+                truth="register or locate",
+                validation="register or locate",
+                validation_low="degrade",
+            )
+        ),
     output:
-        scores=f"{CACHE}/intervals/{{job}}/scores.csv",
-    log:
-        f"{CACHE}/intervals/{{job}}/job.log",
+        scores=cached("calibrate", "scores.csv"),
+    resources:
+        mem_mb=megabytes(2500, times_input=4),
+        runtime=minutes(30),

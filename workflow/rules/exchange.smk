@@ -1,34 +1,36 @@
-use rule step as export with:
+# Faces for other programs, and those programs' results.
+
+
+use rule report_step as export with:
     """Write the training pairs and the small probes as PNG files, for another program."""
     input:
-        version("export"),
-        files=parent("files", "export"),
+        LAST_RESET,
+        unpack(read_by("export")),
     output:
-        listing=f"{RESULTS}/export/inputs.csv",
+        listing=f"{FACESR_RESULTS}/export/inputs.csv",
     log:
-        f"{RESULTS}/logs/export.log",
+        f"{FACESR_LOGS}/export.log",
     params:
-        task=task("export"),
+        job=report_job("export"),
 
 
-use rule step as export_results with:
+use rule report_step as export_results with:
     """Write each method's upscaled faces as PNG files."""
     input:
-        version("export_results"),
-        files=parent("files", "export_results"),
+        LAST_RESET,
+        unpack(read_by("export_results")),
     output:
-        listing=f"{RESULTS}/export/results.csv",
+        listing=f"{FACESR_RESULTS}/export/results.csv",
     log:
-        f"{RESULTS}/logs/export_results.log",
+        f"{FACESR_LOGS}/export_results.log",
     params:
-        task=task("export_results"),
+        job=report_job("export_results"),
 
 
-use rule step as collect with:
+use rule cached_step as collect with:
     """Read another program's results, by file name."""
     input:
-        low=parent("low"),
+        unpack(made_by(low="degrade")),
     output:
-        faces=f"{CACHE}/outputs/{{job}}/faces.npz",
-    log:
-        f"{CACHE}/outputs/{{job}}/job.log",
+        faces=cached("collect", "faces.npz"),
+    priority: 3  # A mistake in them should show at once.

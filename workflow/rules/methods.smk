@@ -1,40 +1,58 @@
-use rule step as fit with:
-    """Build a method's dictionary for each fold."""
-    input:
-        train=parent("train"),
-        more=parent("more"),
-        validation=parent("validation"),
+# From small faces to large ones. The long jobs go first, so that none is left to run alone.
+
+
+use rule cached_step as get_weights with:
+    """Download a pretrained network that a method needs."""
     output:
-        models=f"{CACHE}/models/{{job}}/fold0.npz",
-    log:
-        f"{CACHE}/models/{{job}}/job.log",
+        ready=cached("get_weights", "ready"),
+    priority: 3
+
+
+use rule cached_step as fit with:
+    """Build a method's model for each fold."""
+    input:
+        unpack(
+            made_by(
+                train="register or locate",
+                more="register or locate",
+                validation="register or locate",
+                ready="get_weights",
+            )
+        ),
+    output:
+        models=cached("fit", "fold0.npz"),
+    priority: 2
+    resources:
+        mem_mb=megabytes(4000, times_input=8),
+        runtime=minutes(30),
 
 
 use rule fit as train with:
     """The same for a network, which trains on a GPU if it is given one."""
     output:
-        models=f"{CACHE}/networks/{{job}}/fold0.npz",
-    log:
-        f"{CACHE}/networks/{{job}}/job.log",
+        models=cached("train", "fold0.npz"),
+    priority: 3
+    resources:
+        mem_mb=megabytes(4000, times_input=8),
+        runtime=minutes(120),
 
 
-use rule step as upscale with:
+use rule cached_step as upscale with:
     """Run one variant of a method on all probes."""
     input:
-        models=parent("models"),
-        low=parent("low"),
+        unpack(made_by(models="fit or train", low="degrade", ready="get_weights")),
     output:
-        faces=f"{CACHE}/runs/{{job}}/faces.npz",
-    log:
-        f"{CACHE}/runs/{{job}}/job.log",
+        faces=cached("upscale", "faces.npz"),
+    priority: 1
+    resources:
+        mem_mb=megabytes(2000, times_input=4),
+        runtime=minutes(30),
 
 
-use rule step as upscale_aligned with:
+use rule upscale as upscale_aligned with:
     """Run one variant on faces in their own pose, warping the dictionary to each."""
     input:
-        train=parent("train"),
-        low=parent("low"),
+        unpack(made_by(train="register", low="degrade", ready="get_weights")),
     output:
-        faces=f"{CACHE}/aligned_runs/{{job}}/faces.npz",
-    log:
-        f"{CACHE}/aligned_runs/{{job}}/job.log",
+        faces=cached("upscale_aligned", "faces.npz"),
+    priority: 2

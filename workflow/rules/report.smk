@@ -1,113 +1,121 @@
-use rule step as summarise with:
-    """Gather every score: per image, as means, and as paired differences."""
-    input:
-        version("summarise"),
-        files=parent("files", "summarise"),
-    output:
-        summary=f"{RESULTS}/summary.csv",
-        comparisons=f"{RESULTS}/comparisons.csv",
-        scores=f"{RESULTS}/scores.csv",
-    log:
-        f"{RESULTS}/logs/summary.log",
-    params:
-        task=task("summarise"),
+# From the runs' scores and faces to the files in results/<name>/.
 
 
-use rule step as tabulate with:
+use rule report_step as tabulate with:
     """Write one table in four formats."""
     input:
-        version(),
-        files=parent("files"),
+        LAST_RESET,
+        unpack(read_by("{item}")),
     output:
-        markdown=f"{RESULTS}/tables/{{item}}.md",
-        csv=f"{RESULTS}/tables/{{item}}.csv",
-        latex=f"{RESULTS}/tables/{{item}}.tex",
-        html=f"{RESULTS}/tables/{{item}}.html",
-    log:
-        f"{RESULTS}/logs/tables/{{item}}.log",
+        markdown=f"{FACESR_RESULTS}/tables/{{item}}.md",
+        csv=f"{FACESR_RESULTS}/tables/{{item}}.csv",
+        latex=f"{FACESR_RESULTS}/tables/{{item}}.tex",
+        html=f"{FACESR_RESULTS}/tables/{{item}}.html",
 
 
-use rule step as plot with:
+use rule report_step as plot with:
     """Draw one figure."""
     input:
-        version(),
-        files=parent("files"),
+        LAST_RESET,
+        unpack(read_by("{item}")),
     output:
-        figure=f"{RESULTS}/figures/{{item}}.png",
+        figure=f"{FACESR_RESULTS}/figures/{{item}}.png",
+
+
+for item_name in PLAN.items:
+
+    rule:
+        name:
+            item_name
+        input:
+            item_files([item_name]),
+
+
+use rule report_step as summarise with:
+    """Gather every score: for each probe, as means, and as paired differences."""
+    input:
+        LAST_RESET,
+        unpack(read_by("summarise")),
+    output:
+        summary=f"{FACESR_RESULTS}/summary.csv",
+        comparisons=f"{FACESR_RESULTS}/comparisons.csv",
+        scores=f"{FACESR_RESULTS}/scores.csv",
+        headline=f"{FACESR_RESULTS}/headline.txt",
     log:
-        f"{RESULTS}/logs/figures/{{item}}.log",
+        f"{FACESR_LOGS}/summarise.log",
+    params:
+        job=report_job("summarise"),
 
 
-use rule step as plot_sweeps with:
+use rule report_step as plot_sweeps with:
     """Draw a curve for each setting that has several values."""
     input:
-        version("plot_sweeps"),
-        files=parent("files", "plot_sweeps"),
+        LAST_RESET,
+        unpack(read_by("plot_sweeps")),
     output:
-        curves=directory(f"{RESULTS}/figures/sweeps"),
+        listing=f"{FACESR_RESULTS}/figures/sweeps/curves.txt",
     log:
-        f"{RESULTS}/logs/sweeps.log",
+        f"{FACESR_LOGS}/plot_sweeps.log",
     params:
-        task=task("plot_sweeps"),
+        job=report_job("plot_sweeps"),
 
 
-use rule step as record with:
+use rule report_step as record with:
     """Write the resolved configuration, with versions and data checksums."""
     input:
-        version("record"),
-        faces=parent("faces", "record"),
-        outputs=parent("outputs", "record"),
+        LAST_RESET,
+        unpack(read_by("record")),
     output:
-        record=f"{RESULTS}/config.yaml",
+        record=f"{FACESR_RESULTS}/config.yaml",
     log:
-        f"{RESULTS}/logs/config.log",
+        f"{FACESR_LOGS}/record.log",
     params:
-        task=task("record"),
+        job=report_job("record"),
 
 
-use rule step as publish with:
+use rule report_step as publish with:
     """Put the tables, the figures and their provenance on one page."""
     input:
-        version("publish"),
-        files=[*item_files(PLAN.items, ".html", ".png"), *rules.plot_sweeps.output],
+        files=item_files(PLAN.items, ".html", ".png"),
+        sweeps=rules.plot_sweeps.output.listing,
         record=rules.record.output.record,
+        headline=rules.summarise.output.headline,
     output:
-        page=f"{RESULTS}/report.html",
+        page=f"{FACESR_RESULTS}/report.html",
     log:
-        f"{RESULTS}/logs/report.log",
+        f"{FACESR_LOGS}/publish.log",
     params:
-        task=task("publish"),
+        job=report_job("publish"),
 
 
-use rule step as verify with:
+use rule report_step as verify with:
     """Compare the summary with the committed one."""
     input:
         summary=rules.summarise.output.summary,
     log:
-        f"{RESULTS}/logs/verify.log",
+        f"{FACESR_LOGS}/verify.log",
     params:
-        task=task("verify"),
+        job=report_job("verify"),
 
 
-use rule step as keep_reference with:
-    """Replace the committed copy of the results, leaving out faces that may not be passed on."""
+use rule report_step as keep_reference with:
+    """Renew the committed copy of the results, leaving out faces that may not be passed on."""
     input:
         files=[
             rules.summarise.output.summary,
-            *rules.record.output,
-            *rules.plot_sweeps.output,
+            rules.record.output.record,
             *item_files(PLAN.shareable_items),
         ],
+        sweeps=rules.plot_sweeps.output.listing,
     log:
-        f"{RESULTS}/logs/reference.log",
+        f"{FACESR_LOGS}/keep_reference.log",
     params:
-        task=task("keep_reference"),
+        job=report_job("keep_reference"),
 
 
-for name in PLAN.items:
-
-    rule:
-        name:
-            name
-        input:
-            item_files([name]),
+use rule report_step as clean with:
+    """Free the part of the cache that no folder of results rests on."""
+    log:
+        f"{FACESR_LOGS}/clean.log",
+    params:
+        job=report_job("clean"),

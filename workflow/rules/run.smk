@@ -1,68 +1,57 @@
 # The plan, and what happens before and after a run. No rule reads `config`.
 
-import atexit
-import gc
-import os
-import sys
 from pathlib import Path
 
+from facesr.cli.run import workflow_folder
 from facesr.errors import exit_on_input_error
-from facesr.pipeline.plan import Plan
-
-CACHE = "results/cache"
-SAVED_PLAN = Path(".snakemake/facesr.plan.json")
+from facesr.pipeline.plan import CACHE, Plan
 
 if workflow.is_main_process:
-    # Planning, ours and Snakemake's, makes many objects and frees few. Collecting only slows it.
-    gc.disable()
-    atexit.register(gc.freeze)
-    from facesr.pipeline.cache import Cache
-    from facesr.pipeline.planning.planner import Planner
-    from facesr.storage import write_text
+    from facesr.pipeline.lifecycle import Lifecycle
 
     with exit_on_input_error():
-        PLAN = Planner(Path(workflow.basedir), config).plan()
-    STORE = Cache(Path(CACHE))
-else:
-    PLAN = Plan.read(SAVED_PLAN)
-
-os.environ.update(PLAN.environment)
-RESULTS = PLAN.results
-VERSIONS = Path(".snakemake/facesr", RESULTS)
-
-
-def version_file(job):
-    return VERSIONS / "-".join(Path(job).parts)
+        LIFECYCLE = Lifecycle(workflow_folder(), config, workflow.config_settings.config_args or [])
+    PLAN = LIFECYCLE.plan
+    # facesr's logger calls `ending` last. Unlike `onsuccess`, it does so with nothing to be done.
+    logger.info(
+        f"Experiment {PLAN.name}",
+        extra={"ending": lambda: LIFECYCLE.ending(outputs_by_job(workflow.dag.jobs))},
+    )
+else:  # A cluster's node.
+    PLAN = Plan.read()
 
 
-# Reports have fixed names, so each has an empty input that is named after its job. A run deletes
-# those of other jobs, so that a report which another job made is older than its input. All are made
-# here, since Snakemake lists a folder once and would miss one that came later.
-CURRENT = set(map(version_file, PLAN.reports.values()))
-VERSIONS.mkdir(parents=True, exist_ok=True)
-for file in CURRENT - set(VERSIONS.iterdir()):
-    file.touch()
+# Snakemake tells an outdated report by its records of `params`. Where those are lost, as when
+# results are copied elsewhere, it would take any report for current. So each has this input too.
+LAST_RESET = Path(".snakemake/facesr.reset")
+if workflow.is_main_process and not (
+    LAST_RESET.exists() and any(Path(".snakemake").glob("metadata/*"))
+):
+    LAST_RESET.parent.mkdir(exist_ok=True)
+    LAST_RESET.touch()
 
 
-def cached_jobs():
-    return list(PLAN.orders.keys() - PLAN.reports.values())
+def outputs_by_job(snakemake_jobs):
+    """Return the output files of those among Snakemake's jobs that are facesr's, by name."""
+    ours = (job for job in snakemake_jobs if job.params.get("job") in PLAN.jobs)
+    return {job.params.job: list(map(Path, job.output)) for job in ours}
 
 
-onstart:
-    gc.freeze()
-    gc.enable()
+def start_facesr():
     # Snakemake's limit on the rate of jobs adds a timer for each that has ended, which wakes the
-    # scheduler every second from then on. In a long run that takes a whole core.
+    # scheduler every second from then on. In a long run that takes a whole core, and no option
+    # turns the limit off.
     if workflow.local_exec:
         workflow.scheduler.job_rate_limiter = None
     with exit_on_input_error():
-        STORE.enter(cached_jobs())
-        write_text(SAVED_PLAN, PLAN.as_json())
-    for file in set(VERSIONS.iterdir()) - CURRENT:
-        file.unlink()
+        LIFECYCLE.start(outputs_by_job(workflow.dag.needrun_jobs()))
     for notice in PLAN.notices:
-        print(notice, file=sys.stderr)
+        logger.warning(notice)
+
+
+onstart:
+    start_facesr()
 
 
 onsuccess:
-    STORE.tidy(map(Path, result(cached_jobs())))
+    LIFECYCLE.finish(outputs_by_job(workflow.dag.jobs))

@@ -1,7 +1,6 @@
 """The `facesr` command. Each subcommand imports what it needs, so that help is instant."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
@@ -37,7 +36,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     with exit_on_input_error():
         if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):
-            os.execv(sys.executable, run.snakemake_command(arguments[1:]))
+            run.run(arguments[1:])
         options = parser.parse_args(arguments)
         if options.command == "enhance":
             enhance.run(options)

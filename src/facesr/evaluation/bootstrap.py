@@ -7,15 +7,20 @@ import numpy as np
 from facesr.arrays import Array, in_chunks
 
 RESAMPLES = 2000
+# A "95%" interval from resampling holds the true mean 89% of the time with this many people, 84%
+# with five, and half of the time with two.
+FEWEST_PEOPLE = 8
 
 
 def mean_with_interval(scores: Array, subjects: Array) -> Array:
     """Return the (3, columns) means, lower and upper bounds of (faces, columns) scores.
 
     The draws depend only on the number of subjects, so every table gives the same interval.
-    For a paired comparison, pass the differences.
+    For a paired comparison, pass the differences. With too few people the bounds are NaN.
     """
     _, person, faces = np.unique(subjects, return_inverse=True, return_counts=True)
+    if len(faces) < FEWEST_PEOPLE:
+        return np.array([scores.mean(axis=0), *np.full((2, scores.shape[1]), np.nan)])
     totals = np.array([faces, *(np.bincount(person, column) for column in scores.T)])
     drawn = totals @ _draws(len(faces)).T
     return np.array(

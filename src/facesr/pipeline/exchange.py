@@ -12,9 +12,12 @@ from facesr.faces import MIRRORED, FaceSet
 from facesr.imaging.colour import stack_faces
 from facesr.imaging.names import SUFFIXES
 from facesr.imaging.reading import read_image
-from facesr.pipeline.fingerprint import digest
+from facesr.pipeline.configuration.conditions import Capture
+from facesr.provenance.digests import digest
+from facesr.storage import user_path
 
-MAX_STEM_BYTES, MAX_LISTED = 180, 30
+MAX_STEM_BYTES, MAX_LISTED = 180, 12
+TAG = re.compile(r"_x\d+(p\d+)?(-[0-9a-f]{6})?$")
 
 
 def file_stems(names: Iterable[str]) -> list[str]:
@@ -28,23 +31,47 @@ def file_stems(names: Iterable[str]) -> list[str]:
     ]
 
 
-def stamp_of_results(folder: Path) -> list[tuple[str, int, int]]:
-    """Return what tells one state of a folder of results from another."""
-    statuses = {str(path): path.stat() for path in _pictures(folder)}
-    return [(path, status.st_size, status.st_mtime_ns) for path, status in statuses.items()]
+def name_tag(capture: Capture, frame: str) -> str:
+    """Return the ending of exported probes' names, which says what a result was made for.
+
+    It has the scale, as in _x4 or _x2p67, and a digest of any corruption, other kernel or frame.
+    """
+    unusual = capture.model_dump(exclude={"scale"}, exclude_defaults=True)
+    rest = f"-{digest(unusual, frame)[:6]}" if unusual or frame != "aligned" else ""
+    return f"_x{capture.scale:.3g}{rest}".replace(".", "p")
 
 
-def read_results(folder: Path, probes: FaceSet) -> Array:
-    """Return the large face that `folder` has for each probe, or name all that is amiss."""
-    files = defaultdict(list)
-    for path in _pictures(folder):
-        files[_comparable(path.stem)].append(path)
+def result_files(folder: Path) -> list[Path]:
+    """Return the pictures in a folder of another program's results, at any depth."""
+    paths = user_path(folder).rglob("[!.]*")
+    return sorted(path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file())
+
+
+def read_results(folder: Path, probes: FaceSet, tag: str) -> Array:
+    """Return the large face that `folder` has for each probe, or name all that is amiss.
+
+    A result has its probe's exported name, with the `tag` or, in all of the folder, without.
+    """
+    files, tags = defaultdict(list), defaultdict(list)
+    for path in result_files(folder):
+        files[stem := _comparable(path.stem)].append(path)
+        if found := TAG.search(stem):
+            tags[stem.removesuffix(found[0])].append(found[0])
+    stems = file_stems(probes.names)
+    tagged = any(_comparable(stem + tag) in files for stem in stems)
+    untagged = not tagged and any(_comparable(stem) in files for stem in stems)
     faces, faults = [], []
-    for stem in file_stems(probes.names):
-        try:
-            faces.append(_read_result(stem, files[_comparable(stem)], probes))
-        except InputError as error:
-            faults.append(str(error))
+    for stem in stems:
+        name = stem if untagged else stem + tag
+        if paths := files[_comparable(name)]:
+            try:
+                faces.append(_read_result(paths, probes))
+            except InputError as error:
+                faults.append(str(error))
+        elif others := tags[_comparable(stem)]:
+            faults.append(f"{stem}{others[0]} was made for another scale or condition than {name}")
+        else:
+            faults.append(f"{name}.png is missing")
     if faults:
         more = [f"and {len(faults) - MAX_LISTED} more"] * (len(faults) > MAX_LISTED)
         head = f"{folder}: {len(faults)} of {len(probes)} results cannot be scored:"
@@ -52,9 +79,7 @@ def read_results(folder: Path, probes: FaceSet) -> Array:
     return stack_faces(faces)
 
 
-def _read_result(stem: str, paths: list[Path], probes: FaceSet) -> Array:
-    if not paths:
-        raise InputError(f"{stem}.png is missing")
+def _read_result(paths: list[Path], probes: FaceSet) -> Array:
     if len(paths) > 1:
         raise InputError(f"{paths[0]} and {paths[1]} have the same name")
     face = read_image(paths[0])
@@ -62,12 +87,6 @@ def _read_result(stem: str, paths: list[Path], probes: FaceSet) -> Array:
         found, wanted = ("{1}x{0}".format(*shape) for shape in (face.shape, probes.shape))
         raise InputError(f"{paths[0]} is {found}, and should be {wanted}")
     return face
-
-
-def _pictures(folder: Path) -> list[Path]:
-    return sorted(
-        path for path in folder.rglob("[!.]*") if path.suffix.lower() in SUFFIXES and path.is_file()
-    )
 
 
 def _flat(name: str) -> str:

@@ -25,8 +25,8 @@ def models_by_fold(models: Path, folds: Array) -> Iterator[tuple[Model, Array]]:
 
 def models_by_chunk(models: Path, folds: Array) -> Iterator[tuple[Model, Array]]:
     """The same, with each model once for each chunk of its probes."""
-    for model, own in models_by_fold(models, folds):
-        yield from ((model, chunk) for chunk in in_chunks(own, METHOD_CHUNK))
+    for model, numbers in models_by_fold(models, folds):
+        yield from ((model, chunk) for chunk in in_chunks(numbers, METHOD_CHUNK))
 
 
 def members(faces: FaceSet, fold: int, count: int | None = None) -> slice | Array:
@@ -36,6 +36,6 @@ def members(faces: FaceSet, fold: int, count: int | None = None) -> slice | Arra
     """
     if not faces.folds.any() and count is None:
         return slice(None)  # Unlike an array, this copies no faces.
-    own = np.flatnonzero(faces.folds == fold * faces.folds.any())
-    lots = [crc32(subject.encode()) for subject in faces.subjects[own]]
-    return np.sort(own[np.argsort(lots, kind="stable")[:count]])
+    numbers = np.flatnonzero(faces.folds == fold * faces.folds.any())
+    lots = [crc32(subject.encode()) for subject in faces.subjects[numbers]]
+    return np.sort(numbers[np.argsort(lots, kind="stable")[:count]])

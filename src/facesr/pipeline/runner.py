@@ -2,68 +2,73 @@
 
 import json
 import os
-import re
 import sys
-import time
 import traceback
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from facesr.errors import InputError, exit_on_input_error
-from facesr.pipeline.code import code_digest
+from facesr.errors import InputError
+from facesr.pipeline.imports import listing_imports
+from facesr.pipeline.plan import SAVED_PLAN, Plan
+from facesr.pipeline.results import ResultsFolder
+from facesr.provenance.code import source_digest
+from facesr.storage import DATA_VARIABLE
 
-# As JSON: the files and modules that have the user's own methods, each with its root.
-METHODS_VARIABLE = "FACESR_METHODS"
+Files = Mapping[str, str | list[str]]
 
 
-def run_job(
-    task: Mapping[str, Any],
-    files: Mapping[str, str | list[str]],
-    log: str,
-    allowed: Mapping[str, Any],
-) -> None:
-    """Call the `run` of the task's step with its named input and output files and its settings.
+def run_job(name: str, inputs: Files, outputs: Mapping[str, str], log: str) -> None:
+    """Call the `run` of the job's step, with its named input and output files and its settings.
 
-    The log gets the task, any traceback, and what the job used beside what it was `allowed`.
+    All that the step prints goes to the log, which after a failure ends with the cause. Any text
+    that the step returns is for the user.
     """
-    paths = {
-        name: Path(file) if isinstance(file, str) else [Path(each) for each in file]
-        for name, file in files.items()
-        if file
-    }
-    start = time.monotonic()
-    _note(log, json.dumps(task, indent=1))
-    with exit_on_input_error():
+    with Path(log).open("w", encoding="utf-8", buffering=1) as file:
         try:
-            _prepare_code(task)
-            import_module(task["modules"][0]).run(**paths, **task["settings"])
-        except Exception:
-            _note(log, traceback.format_exc())
-            raise
-    _note(log, _usage(time.monotonic() - start, allowed))
+            with redirect_stdout(file), redirect_stderr(file):
+                said = _run(name, inputs, outputs)
+        except Exception as error:
+            cause = str(error) if isinstance(error, InputError) else _with_place(error)
+            with suppress(OSError):
+                print(f"{traceback.format_exc()}\nerror: {cause}", file=file)
+                sys.exit(1)
+            sys.exit(f"error: {cause}")  # The disk is full.
+    if said:
+        print("\r\033[K" * sys.stdout.isatty() + said, flush=True)  # Over the progress bar.
 
 
-def _note(log: str, text: str) -> None:
-    # If a full disk failed the job here, Snakemake would delete its finished result.
-    with suppress(OSError), Path(log).open("a", encoding="utf-8") as file:
-        print(text, file=file)
-
-
-def _prepare_code(task: Mapping[str, Any]) -> None:
-    own = json.loads(os.environ.get(METHODS_VARIABLE, "{}"))
+def _run(name: str, inputs: Files, outputs: Mapping[str, str]) -> Any:
+    if not (SAVED_PLAN.exists() and name in (plan := Plan.read()).jobs):
+        raise InputError(
+            "this job is not in the saved plan. A Snakefile that has an `onstart` of its own, or "
+            "uses facesr as a module, must call `start_facesr()` there"
+        )
+    job = plan.jobs[name]
+    print(json.dumps({key: job.settings[key] for key in job.settings if key != "runs"}))
     # Otherwise the new code's result would be kept under the old code's name.
-    if code_digest(tuple(task["modules"]), tuple(map(tuple, own.values()))) != task["code"]:
+    if source_digest(tuple(job.modules)) != job.source:
         raise InputError("this job's code was edited after the run began; start the run again")
-    for source in own:
-        import_module("facesr.plugins").include(source)
+    os.environ[DATA_VARIABLE] = plan.data
+    read = {
+        part: Path(file) if isinstance(file, str) else [Path(each) for each in file]
+        for part, file in inputs.items()
+    }
+    written = {part: Path(file) for part, file in outputs.items()}
+    with ExitStack() as stack:
+        if job.plugins:
+            slot = plan.cached_folders()[name].parent
+            stack.enter_context(listing_imports(slot, job.imports))
+        for source in job.plugins:
+            import_module("facesr.plugins").load_plugins(source)
+        for report in (report for report, its in plan.reports.items() if its == name and written):
+            draft = stack.enter_context(ResultsFolder(Path(plan.results)).writing(report, name))
+            written = {k: draft / file.relative_to(plan.results) for k, file in written.items()}
+        return import_module(job.modules[0]).run(**read, **written, **job.settings)
 
 
-def _usage(seconds: float, allowed: Mapping[str, Any]) -> str:
-    parts = [f"{time.process_time():.1f} s of CPU", f"{seconds:.1f} s of {60 * allowed['runtime']}"]
-    if sys.platform == "linux":  # `getrusage` would give Snakemake's peak, where that is higher.
-        for kilobytes in re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text()):
-            parts.append(f"{int(kilobytes) / 1024:.0f} MB of {allowed['mem_mb']}")
-    return f"used {', '.join(parts)}"
+def _with_place(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"

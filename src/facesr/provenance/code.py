@@ -24,6 +24,7 @@ def code_digest(modules: tuple[str, ...]) -> str:
     return digest(sources, library_versions(libraries))
 
 
+@cache
 def source_digest(modules: tuple[str, ...]) -> str:
     """The same without the libraries, whose versions are slow to look up."""
     return digest(_follow_imports(modules)[0])

@@ -40,7 +40,7 @@ def content_digests(paths: Iterable[PathLike]) -> list[str]:
             state = f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
             earlier_state, content = known.get(file, ("", ""))
             if state != earlier_state:
-                content = _read(file) if stat.S_ISREG(status.st_mode) else ""
+                content = file_digest(file) if stat.S_ISREG(status.st_mode) else ""
                 if status.st_ctime_ns < settled:
                     known[file], learnt = [state, content], True
         except OSError:
@@ -70,6 +70,11 @@ def files_digest(files: list[Path]) -> str:
     return digest(list(map(str, files)), content_digests(files))
 
 
+def settings_stamp(settings: Any) -> str:
+    """Return a digest of all the files that settings name, such as a network's weights."""
+    return files_digest(named_files(settings))
+
+
 def _files_in(folder: Path) -> Iterator[Path]:
     seen = {Path("results").resolve()}  # A run must not outdate itself by writing its results.
     for parent, folders, files in os.walk(folder, followlinks=True):
@@ -84,6 +89,7 @@ def _recalled(name: str) -> dict[str, list[str]]:
     return recall(name) or {}
 
 
-def _read(file: str) -> str:
+def file_digest(file: PathLike) -> str:
+    """Return the start of one file's SHA-256, read afresh."""
     with open(file, "rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()[:LENGTH]

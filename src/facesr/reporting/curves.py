@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from facesr.reporting.items import Item
-from facesr.reporting.metrics import metric_title
 from facesr.reporting.runs import Run, grouped
 from facesr.reporting.style import finish_curves, line_styles, panels
 from facesr.storage import load_archive
@@ -28,14 +27,14 @@ def cmc(runs: list[Run], item: Item) -> Figure:
     worst = max(run.scores[f"{name}_rank"].max() for run in runs for name in run.files)
     ranks = np.arange(1, np.clip(worst, 2, MAX_RANK) + 1)
     figure, axes = panels(len(rows), len(scales), sharey="row")
-    for row, own in zip(axes, rows, strict=True):
-        row[0].set_ylabel(fill(f"Identification rate, {titles[own]}", 32))
+    for row, recogniser in zip(axes, rows, strict=True):
+        row[0].set_ylabel(fill(f"Identification rate, {titles[recogniser]}", 32))
         for axis, rivals in zip(row, scales, strict=True):
             for run, name in [(each, name) for each in [*rivals, ceiling] for name in each.files]:
                 rates = np.mean(
                     run.scores[f"{name}_rank"].dropna().to_numpy()[:, None] <= ranks, axis=0
                 )
-                if name == own:
+                if name == recogniser:
                     axis.plot(ranks, rates, linewidth=1.2, **styles[run.row])
                 elif name not in rows:
                     axis.plot(ranks, rates, "k-.", linewidth=1.2, label=titles[name])
@@ -68,7 +67,7 @@ def _styles(ceiling: Run, upscaled: list[Run]) -> dict[str, dict[str, Any]]:
 
 def pairs(runs: list[Run], item: Item) -> Figure:
     """The item's metrics against k, solid and dotted, in a colour for each scale."""
-    metrics = item.metrics or ["preserved_high", "preserved_low"]
+    metrics = item.metrics
     scales = grouped(runs, lambda run: run.column)
     figure, ((axis,),) = panels(1, 1, width=7.5, height=4.2)
     for (name, rivals), style in zip(scales.items(), line_styles(scales).values(), strict=True):
@@ -80,7 +79,7 @@ def pairs(runs: list[Run], item: Item) -> Figure:
                 sizes, means, dashes, marker=".", color=style["color"], label=name * (dashes == "-")
             )
     for metric, dashes in zip(metrics, "-:", strict=False):
-        axis.plot([], [], dashes, color="black", label=metric_title(metric))
+        axis.plot([], [], dashes, color="black", label=runs[0].legend[metric].title)
     share = any(metric.startswith("preserved") for metric in metrics)
     axis.set(xlabel="k", ylabel="Share of the true neighbours" if share else "RMSE (grey levels)")
     return finish_curves(figure)

@@ -3,8 +3,8 @@
 import html
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,17 @@ from facesr.arrays import Array
 from facesr.storage import write_columns
 
 FORMULA_STARTS = tuple("=+-@\t\r")
+PAGE_COLUMNS = 12  # Of figures, in one table of a page. More would not fit a laptop's window.
 
 
 @dataclass(frozen=True)
 class Cell:
+    """What a table shows in one place."""
+
     text: str
     value: float | str | None = None  # What the CSV holds, if not the text.
     bold: bool = False
+    interval: str = ""  # Follows the text, or on a page stands below it.
 
 
 @dataclass(frozen=True)
@@ -89,32 +93,57 @@ def as_latex(title: str, blocks: list[Block]) -> str:
 
 
 def as_html(blocks: list[Block]) -> str:
-    """Return a figure for each block, as part of a page."""
+    """Return a figure for each block, as part of a page. A wide one is cut into several tables."""
     lines = []
     for block in blocks:
-        styles = [' class="figure"' * bool(group) for group, _ in block.columns]
-
-        def row(tag: str, texts: list[str], styles: list[str] = styles) -> str:
-            cells = (f"<{tag}{s}>{text}</{tag}>" for s, text in zip(styles, texts, strict=True))
-            return f"<tr>{''.join(cells)}</tr>"
-
-        spans = [f'<th colspan="{width}">{html.escape(g)}</th>' for g, width in _spans(block)]
-        lines += [
-            f"<figure><figcaption><b>{html.escape(block.source)}.</b> {html.escape(block.note)}",
-            '</figcaption><div class="wide"><table><thead>',
-            f"<tr>{''.join(spans)}</tr>" * any(styles),
-            row("th", [html.escape(name) for _, name in block.columns]),
-            "</thead><tbody>",
-            *(row("td", _texts(cells, html.escape, "<b>{}</b>")) for cells in block.rows),
-            "</tbody></table></div></figure>",
-        ]
+        caption = f"<b>{html.escape(block.source)}.</b> {html.escape(block.note)}"
+        tables = [line for part in _narrow_parts(block) for line in _html_table(part)]
+        lines += [f"<figure><figcaption>{caption}</figcaption>", *tables, "</figure>"]
     return "\n".join(lines) + "\n"
+
+
+def _narrow_parts(block: Block) -> Iterator[Block]:
+    """Yield the block's columns in parts, each with the rows' heads, cut between groups."""
+    places = range(len(block.columns))
+    heads, parts = [i for i in places if not block.columns[i][0]], [list[int]()]
+    for group, members in groupby(places, lambda i: block.columns[i][0]):
+        columns = list(members) if group else []
+        for first in range(0, len(columns), PAGE_COLUMNS):
+            if len(parts[-1]) + len(some := columns[first : first + PAGE_COLUMNS]) > PAGE_COLUMNS:
+                parts.append([])
+            parts[-1] += some
+    for kept in (heads + part for part in parts):
+        rows = [[row[i] for i in kept] for row in block.rows]
+        yield replace(block, columns=[block.columns[i] for i in kept], rows=rows)
+
+
+def _html_table(block: Block) -> list[str]:
+    styles = [' class="figure"' * bool(group) for group, _ in block.columns]
+
+    def row(tag: str, cells: Iterable[Cell]) -> str:
+        texts = (
+            ("<b>{}</b>" if cell.bold else "{}").format(html.escape(cell.text))
+            + f" <small>{html.escape(cell.interval)}</small>" * bool(cell.interval)
+            for cell in cells
+        )
+        tagged = (f"<{tag}{s}>{text}</{tag}>" for s, text in zip(styles, texts, strict=True))
+        return f"<tr>{''.join(tagged)}</tr>"
+
+    spans = [f'<th colspan="{width}">{html.escape(g)}</th>' for g, width in _spans(block)]
+    return [
+        '<div class="wide"><table><thead>',
+        f"<tr>{''.join(spans)}</tr>" * any(styles),
+        row("th", (Cell(name) for _, name in block.columns)),
+        "</thead><tbody>",
+        *(row("td", cells) for cells in block.rows),
+        "</tbody></table></div>",
+    ]
 
 
 def as_columns(blocks: list[Block]) -> dict[str, list[Any]]:
     """Return the values of all blocks as one table, with None where a block lacks a column."""
     rows = [
-        {"Source": block.source}
+        {"Source": block.source, "Note": block.note}
         | {
             _flat(column): cell.text if cell.value is None else cell.value
             for column, cell in zip(block.columns, row, strict=True)
@@ -123,7 +152,7 @@ def as_columns(blocks: list[Block]) -> dict[str, list[Any]]:
         for block in blocks
         for row in block.rows
     ]
-    names = ["Source", *(_flat(column) for block in blocks for column in block.columns)]
+    names = ["Source", *(_flat(column) for block in blocks for column in block.columns), "Note"]
     return {name: [row.get(name) for row in rows] for name in names}
 
 
@@ -153,4 +182,5 @@ def _flat(column: tuple[str, str]) -> str:
 
 
 def _texts(row: list[Cell], escape: Callable[[str], str], bold: str) -> list[str]:
-    return [bold.format(escape(cell.text)) if cell.bold else escape(cell.text) for cell in row]
+    texts = (escape(f"{cell.text} {cell.interval}") for cell in row)
+    return [bold.format(t) if cell.bold else t for cell, t in zip(row, texts, strict=True)]

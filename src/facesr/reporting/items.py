@@ -8,22 +8,25 @@ from typing import Any, NamedTuple, Self
 from pydantic import Field, field_validator, model_validator
 
 from facesr.errors import InputError, unknown
-from facesr.imaging.degradation import Scale
-from facesr.methods import METHODS
-from facesr.reporting.metrics import METRICS
-from facesr.settings import OneOrMore, Settings, Several
+from facesr.reporting.claim import AsPublished, Claim
+from facesr.settings import Settings, Several
 
 # The row of the probes that were never shrunk.
 ORIGINAL = "original"
 
 
 class Maker(NamedTuple):
-    step: str
-    function: str
-    needs: tuple[str, ...]  # The files of each run that it reads.
+    """One kind of table or figure: the function that makes it, and what that must be given."""
+
+    step: str  # tabulate or plot.
+    function: str  # As module.name, in this package.
+    # What it reads of each run: quality, recognition, roc, faces, photographs, or an analysis.
+    needs: tuple[str, ...]
     caption: str
+    # The metrics that it shows unless the item names others; `rank1` is each recogniser's. With
+    # none it shows all. None if there is no choice.
+    metrics: tuple[str, ...] | None = None
     shows_faces: bool = False
-    chooses_metrics: bool = False
     compares_methods: bool = True  # If so, users' own methods join it.
     takes_outputs: bool = True  # And so do other programs' results, if this too.
 
@@ -41,26 +44,30 @@ figure = partial(Maker, "plot")
 picture = partial(figure, shows_faces=True)
 KINDS = {
     "quality": table(
-        "tables.quality", ("quality",), "Against the originals.", chooses_metrics=True
+        "tables.quality",
+        ("quality",),
+        "Against the originals.",
+        ("psnr", "ssim", "texture_consistency"),
     ),
     "recognition": table("tables.recognition", ("recognition",), "Against the gallery."),
-    "differences": table("tables.differences", SCORES, "Probe by probe.", chooses_metrics=True),
-    "robustness": table(
-        "tables.robustness", SCORES, "By the small faces' flaws.", chooses_metrics=True
-    ),
+    "differences": table("tables.differences", SCORES, "Probe by probe.", ("psnr", "rank1")),
+    "robustness": table("tables.robustness", SCORES, "By the small faces' corruptions.", ("psnr",)),
     "groups": table(
-        "tables.groups", (*SCORES, "faces"), "By the probes' groups.", chooses_metrics=True
+        "tables.groups", (*SCORES, "faces"), "By the probes' groups.", ("psnr", "ssim", "rank1")
     ),
     "timing": table(
         "tables.timing", ("faces",), "The time that upscaling takes.", takes_outputs=False
     ),
     "uncertainty": table(
         "tables.uncertainty",
-        ("intervals",),
+        ("calibrate",),
         "Intervals meant to hold 90% of true pixels, in grey levels.",
+        ("coverage", "half_width", "constant_half_width"),
         takes_outputs=False,
     ),
-    "replication": table("tables.replication", ("quality",), "On the published benchmark's faces."),
+    "replication": table(
+        "tables.replication", ("quality",), "On the published benchmark's faces.", ("psnr", "ssim")
+    ),
     "claims": table(
         "claims.claims", (), "Each claim as a paired comparison.", compares_methods=False
     ),
@@ -77,14 +84,14 @@ KINDS = {
         "sweeps.sweep",
         SCORES,
         "Bands are 95% intervals of the change along a curve.",
-        chooses_metrics=True,
+        metrics=(),
         compares_methods=False,
     ),
     "neighbourhoods": figure(
         "curves.pairs",
-        ("neighbourhoods",),
+        ("analyse",),
         "Means over patches and probes.",
-        chooses_metrics=True,
+        ("preserved_high", "preserved_low"),
         compares_methods=False,
     ),
     "spectra": picture(
@@ -119,47 +126,11 @@ KINDS = {
     ),
     "sparsity": figure(
         "sparsity.sparsity",
-        ("codes",),
+        ("encode",),
         "The coefficients of all the probes' codes.",
         compares_methods=False,
     ),
 }
-
-
-class Claim(Settings):
-    """That the run `above` scores higher than the run `below`, `by` at least so much.
-
-    Each side gives a method and settings, and may have a `metric` of its own.
-    """
-
-    text: str
-    items: OneOrMore[str]  # The tables or figures whose runs are compared.
-    metric: str
-    above: dict[str, Any]
-    below: dict[str, Any]
-    by: float = 0
-    scales: Several[Scale] = Field([], description="if not all")
-
-    @model_validator(mode="after")
-    def _check_names(self) -> Self:
-        known = [metric for metrics in METRICS.values() for metric in metrics]
-        for side in (self.above, self.below):
-            if (metric := side.get("metric", self.metric)) not in known:
-                raise unknown("metric", metric, known)
-            if side.get("method", ORIGINAL) not in (ORIGINAL, *METHODS):
-                raise unknown("method", side["method"], METHODS)
-        return self
-
-    def check_settings(self, labels: list[dict[str, Any]]) -> None:
-        """Refuse a setting that none of these runs has, as it would pass for one not run."""
-        for side in (self.above, self.below):
-            its = [label for label in labels if side.get("method") in (None, label["method"])]
-            known = {key: None for label in its for key in label["values"] | label["chosen"]}
-            for key in side.keys() - {"method", "metric", *known} if its else ():
-                raise unknown("setting", key, known)
-
-    def covers(self, scale: float) -> bool:
-        return scale in self.scales if self.scales else scale > 1
 
 
 class Item(Settings):
@@ -172,6 +143,7 @@ class Item(Settings):
     metrics: Several[str] = Field([], description="in place of its kind's usual ones")
     published: Several[str] = Field([], description="files of config/published to show with it")
     claims: list[Claim] = Field([], description="for the kind `claims`")
+    as_published: AsPublished | None = Field(None, description="for claims that do not say")
 
     @field_validator("kind")
     @classmethod
@@ -181,21 +153,14 @@ class Item(Settings):
         return kind
 
     @model_validator(mode="after")
-    def _check_metrics(self) -> Self:
-        needs = self.maker.needs if self.maker.chooses_metrics else ()
-        known = [metric for need in needs for metric in METRICS.get(need, ())]
-        for metric in self.metrics:
-            if metric not in known:
-                raise unknown("metric", metric, known)
-        if self.kind == "neighbourhoods" and len(self.metrics) > 2:
-            raise InputError("this kind of figure has room for two metrics")
-        return self
-
-    @model_validator(mode="after")
     def _check_kind(self) -> Self:
         if self.published and self.maker.step != "tabulate":
             raise InputError("published figures can stand only below a table")
-        if self.claims and self.kind != "claims":
+        if self.metrics and self.maker.metrics is None:
+            raise unknown("metric", self.metrics[0], ())
+        if self.kind == "neighbourhoods" and len(self.metrics) > 2:
+            raise InputError("this kind of figure has room for two metrics")
+        if (self.claims or self.as_published) and self.kind != "claims":
             raise InputError("claims need the kind claims")
         return self
 

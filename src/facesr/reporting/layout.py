@@ -1,53 +1,58 @@
 """Cells with their intervals, and their arrangement in rows and columns."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from facesr.evaluation.metric import MetricInfo
 from facesr.reporting.formats import Block, Cell
-from facesr.reporting.metrics import decimals, metric_title
 from facesr.reporting.runs import grouped
 from facesr.reporting.summary import Estimate
 
 
-class Entry(NamedTuple):
-    """One cell, and where it stands."""
+class PlacedCell(NamedTuple):
+    """One cell, and where it stands: its row's heads, its group of columns, and its column."""
 
     row: tuple[str, ...]
-    scale: str
-    metric: str
+    group: str
+    metric: MetricInfo
     cell: Cell
 
 
-def layout(source: str, note: str, heads: list[str], entries: Iterable[Entry]) -> Block:
+def layout(source: str, note: str, heads: list[str], placed: Iterable[PlacedCell]) -> Block:
     """Arrange cells in rows and columns, each in order of first appearance."""
-    cells = {(entry.row, entry.scale, entry.metric): entry.cell for entry in entries}
+    cells = {(each.row, each.group, each.metric.title): each.cell for each in placed}
     rows = dict.fromkeys(row for row, _, _ in cells)
-    columns = dict.fromkeys((scale, metric) for _, scale, metric in cells)
+    groups = grouped(dict.fromkeys((group, title) for _, group, title in cells), lambda c: c[0])
+    columns = [column for group in groups.values() for column in group]
     return Block(
         source,
         note,
-        [("", head) for head in heads] + [(scale, metric_title(m)) for scale, m in columns],
+        [("", head) for head in heads] + columns,
         [[*map(Cell, row), *(cells.get((row, *c), Cell("")) for c in columns)] for row in rows],
     )
 
 
-def with_best(entries: list[Entry]) -> list[Entry]:
+def with_best(placed: list[PlacedCell]) -> list[PlacedCell]:
     """Put the best value of each column in bold, among rows that differ in their first cell."""
-    rivals = grouped(entries, lambda entry: (entry.row[1:], entry.scale, entry.metric))
+    rivals = grouped(placed, lambda each: (each.row[1:], each.group, each.metric))
     marked = []
-    for row, scale, metric, cell in entries:
-        values: list[Any] = [rival.cell.value for rival in rivals[row[1:], scale, metric]]
-        best = len(values) > 1 and cell.value == (min if metric == "mse" else max)(values)
-        marked.append(Entry(row, scale, metric, replace(cell, bold=best)))
+    for row, group, metric, cell in placed:
+        values: list[Any] = [rival.cell.value for rival in rivals[row[1:], group, metric]]
+        compared = len(values) > 1 and metric.higher_is_better is not None
+        best = compared and cell.value == (max if metric.higher_is_better else min)(values)
+        marked.append(PlacedCell(row, group, metric, replace(cell, bold=best)))
     return marked
 
 
-def mean_cell(metric: str, estimate: Estimate) -> Cell:
-    (value, low, high), places = estimate, decimals(metric)
-    return Cell(f"{value:.{places}f} ±{(high - low) / 2:.{places}f}", value)
+def mean_cell(metric: MetricInfo, estimate: Estimate) -> Cell:
+    (value, low, high), places = estimate, metric.decimals
+    interval = "" if math.isnan(low) else f"±{(high - low) / 2:.{places}f}"
+    return Cell(f"{value:.{places}f}", value, interval=interval)
 
 
-def difference_cell(metric: str, estimate: Estimate) -> Cell:
-    text = "{:+.{n}f} [{:+.{n}f}, {:+.{n}f}]".format(*estimate, n=decimals(metric))
-    return Cell(text, estimate.value, bold=estimate.ci_low > 0 or estimate.ci_high < 0)
+def difference_cell(metric: MetricInfo, estimate: Estimate) -> Cell:
+    value, low, high = (f"{each:+.{metric.decimals}f}" for each in estimate)
+    interval = "" if math.isnan(estimate.ci_low) else f"[{low}, {high}]"
+    return Cell(value, estimate.value, estimate.ci_low > 0 or estimate.ci_high < 0, interval)

@@ -1,21 +1,11 @@
 """Figures printed in the papers, which tables show apart from those measured here."""
 
-from pathlib import Path
 from typing import Any
 
 import yaml
 
-from facesr.errors import InputError, about, unknown
+from facesr.errors import InputError
 from facesr.settings import Settings
-
-
-def read_published(folders: list[Path], name: str) -> dict[str, Any]:
-    """Return the named file's `source` and `figures`: a value for each row, dx and metric."""
-    known = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
-    if name not in known:
-        raise unknown("published table", name, known)
-    with about(known[name]):
-        return _read(known[name])
 
 
 class _Table(Settings):
@@ -24,9 +14,10 @@ class _Table(Settings):
     metrics: dict[str, dict[str, list[float]]]
 
 
-def _read(path: Path) -> dict[str, Any]:
+def published_figures(text: str) -> dict[str, Any]:
+    """Return a YAML file's `source` and `figures`: a value for each row, dx and metric."""
     try:
-        table = _Table(**yaml.safe_load(path.read_bytes()))
+        table = _Table(**yaml.safe_load(text))
     except (TypeError, yaml.YAMLError) as error:
         raise InputError(f"should be YAML with the keys source, dx and metrics ({error})") from None
     figures = []

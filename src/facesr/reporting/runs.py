@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from facesr.arrays import Array
+from facesr.evaluation.metric import MetricInfo
 from facesr.evaluation.quality import pooled_psnr
 from facesr.faces import FaceSet
-from facesr.reporting.metrics import scale_title
 
 Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
@@ -19,6 +19,12 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """One variant of a method, at one scale and under one condition, as a report reads it.
+
+    `files` has the results that the report asked for, by name. Its CSV files hold a row for each
+    probe, and `scores` joins them all.
+    """
+
     dataset: str
     conventions: str
     method: str
@@ -28,22 +34,22 @@ class Run:
     dx: float | None  # Pixels between the eyes of the small face.
     recognisers: dict[str, str]  # Titles, by name.
     files: dict[str, Path]
+    legend: dict[str, MetricInfo] = field(default_factory=dict)  # How to show each metric.
     values: dict[str, Any] = field(default_factory=dict)  # All settings, of the degradation too.
-    condition: dict[str, Any] = field(default_factory=dict)  # The flaws of the small faces.
-    item: str = ""  # The table or figure that it belongs to, where claims cite several.
+    condition: dict[str, Any] = field(default_factory=dict)  # The small faces' corruptions.
+    faces_used: dict[str, Any] = field(default_factory=dict)  # Their numbers, by role.
+    note: str = ""  # What was done for it beyond the published method.
+    item: str = ""  # For claims: the table or figure that it belongs to,
+    claim: int | None = None  # and the claim for which alone it is run as its paper ran it.
 
     @property
     def settings(self) -> str:
         return _listed(self.chosen | self.condition)
 
     @property
-    def flaws(self) -> str:
-        return _listed(self.condition)
-
-    @property
     def column(self) -> str:
         """The name of the small faces, which rival runs share."""
-        return f"{scale_title(self.dx, self.scale)} {self.flaws}".strip()
+        return f"{scale_title(self.dx, self.scale)} {_listed(self.condition)}".strip()
 
     @property
     def row(self) -> str:
@@ -69,6 +75,7 @@ class Run:
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
+        """The same, in the form whose means are reported."""
         return as_metrics(self.scores)
 
     def faces(self, which: str = "faces") -> FaceSet:
@@ -91,12 +98,19 @@ def as_metrics(scores: pd.DataFrame) -> pd.DataFrame:
     return metrics.rename(columns={rank: f"{rank}1" for rank in ranks})
 
 
-def load_runs(described: list[dict[str, Any]], files: list[Path]) -> list[Run]:
+def load_runs(
+    described: list[dict[str, Any]], legend: dict[str, Any], files: list[Path]
+) -> list[Run]:
     """Return the runs of a job, each of which names its files by their place in `files`."""
+    legend = {name: MetricInfo(*info) for name, info in legend.items()}
     return [
-        replace(Run(**run), files={name: files[place] for name, place in run["files"].items()})
+        replace(Run(**run), files={k: files[i] for k, i in run["files"].items()}, legend=legend)
         for run in described
     ]
+
+
+def scale_title(dx: float | None, scale: float) -> str:
+    return f"dx = {dx:.3g} ({scale:.3g}x)" if dx else f"{scale:.3g}x"
 
 
 def grouped(members: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:

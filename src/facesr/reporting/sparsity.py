@@ -14,7 +14,7 @@ from facesr.storage import load_archive
 def sparsity(runs: list[Run], item: Item) -> Figure:
     """Figure 9: each variant's histogram of coefficients, and their share of zeros, by scale."""
     variants = grouped(runs, lambda run: run.row)
-    codes = {run: load_archive(run.files["codes"])[1]["values"] for run in runs}
+    codes = {run: load_archive(run.files["encode"])[1]["values"] for run in runs}
     reach = max(np.percentile(np.abs(values), 95) for values in codes.values())
     edges, styles = np.linspace(-reach, reach, 62), line_styles(run.column for run in runs)
     figure, ((*histograms, shares),) = panels(1, len(variants) + 1, width=4)

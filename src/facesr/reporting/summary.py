@@ -11,6 +11,8 @@ from facesr.reporting.runs import Run, grouped
 
 
 class Estimate(NamedTuple):
+    """A mean and its 95% interval, whose bounds are NaN if there are too few people for one."""
+
     value: float
     ci_low: float
     ci_high: float

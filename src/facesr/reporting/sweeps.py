@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from textwrap import fill
 from typing import Any
 
@@ -12,8 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from facesr.reporting.items import Item
-from facesr.reporting.metrics import axis_title, scale_title
-from facesr.reporting.runs import Run, grouped
+from facesr.reporting.runs import Run, grouped, scale_title
 from facesr.reporting.style import finish_curves, line_styles, panels
 from facesr.reporting.summary import Estimate, differences
 
@@ -25,7 +25,7 @@ def sweep(runs: list[Run], item: Item) -> Figure:
 
 @dataclass(frozen=True)
 class Sweep:
-    """Runs on one dataset in which `setting` varies: one method's, or all if it is a flaw."""
+    """Runs on one dataset in which `setting` varies: one method's, or all if it is a corruption."""
 
     setting: str
     runs: list[Run]
@@ -51,21 +51,26 @@ class Sweep:
 
 def find_sweeps(runs: list[Run]) -> Iterator[Sweep]:
     for rivals in grouped((run for run in runs if run.values), lambda run: run.source).values():
-        flaws = dict.fromkeys(key for run in rivals for key in run.condition if key in run.values)
-        sweeps = [Sweep(flaw, rivals) for flaw in flaws] + [
+        shared = dict.fromkeys(key for run in rivals for key in run.condition if key in run.values)
+        sweeps = [Sweep(corruption, rivals) for corruption in shared] + [
             Sweep(setting, variants)
             for variants in grouped(rivals, lambda run: run.method).values()
             for setting in variants[0].values
-            if setting not in flaws
+            if setting not in shared
         ]
         yield from (each for each in sweeps if len(each.values) > 1)
+
+
+def listed_curves(listing: Path) -> list[Path]:
+    """Return the figures that the step `plot_sweeps` has listed."""
+    return [listing.with_name(name) for name in listing.read_text(encoding="utf-8").split()]
 
 
 def draw_sweep(sweep: Sweep, metrics: list[str] | None = None) -> Figure:
     """A panel for each metric and scale. Bands are 95% intervals of the change along a curve."""
     setting, runs = sweep.setting, sweep.runs
     available = dict.fromkeys(metric for run in runs for metric in run.metrics)
-    usual = [metric for metric in available if not metric.endswith(("_auc", "mse", "_psnr"))]
+    usual = [metric for metric in available if not runs[0].legend[metric].minor]
     metrics = [metric for metric in metrics or () if metric in available] or usual
     others = {other.setting for other in find_sweeps(runs)} - {setting}
 
@@ -88,7 +93,9 @@ def draw_sweep(sweep: Sweep, metrics: list[str] | None = None) -> Figure:
     changes = cache(_changes)  # One bootstrap of a curve serves all its metrics.
     figure, axes = panels(len(metrics), len(scales), height=2.3, sharex=True)
     for row, metric in zip(axes, metrics, strict=True):
-        row[0].set_ylabel(fill(axis_title(metric), 24))
+        info = runs[0].legend[metric]
+        label = info.title + f" ({info.unit})" * bool(info.unit)
+        row[0].set_ylabel(fill(label + ", lower is better" * (info.higher_is_better is False), 24))
         for axis, rivals in zip(row, scales.values(), strict=True):
             scored = [run for run in rivals if metric in run.metrics]
             for name, curve in grouped(scored, curve_name).items():

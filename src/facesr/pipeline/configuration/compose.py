@@ -1,109 +1,124 @@
 """Hydra composes the configuration files; the user's overrides go on top."""
 
-import json
-from collections.abc import Iterator, Mapping
+import re
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 import hydra
 import yaml
+from hydra.core.config_store import ConfigStore
+from hydra.core.plugins import Plugins
 from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from facesr.errors import InputError, unknown
+from facesr.errors import InputError, about, unknown
 from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.configuration.experiment import Design, Experiment
-from facesr.pipeline.configuration.own_files import HEADER, copy_for_hydra
-from facesr.plugins import include
+from facesr.pipeline.configuration.files import FolderSource, files_in
+from facesr.pipeline.configuration.limits import refuse_large_tree
+from facesr.pipeline.configuration.overrides import Key
+from facesr.plugins import load_plugins
 from facesr.settings import as_list
 
 GROUPS = ("experiment", "dataset")
-Key = tuple[str, ...]
+Plugins.instance().register(FolderSource)
 
 
-def compose(folder: Path, overrides: Mapping[str, Any]) -> Experiment:
-    """Return the experiment from the files in `folder`, and in ./config, with `overrides`.
-
-    Their keys are nested, or joined by `.` or by `__`, since Snakemake refuses dots.
-    """
-    values = dict(_leaves(overrides))
+def compose(folder: Path, overrides: dict[Key, Any]) -> Experiment:
+    """Return the experiment from the files in `folder`, and in ./config, with `overrides`."""
+    values = dict(overrides)
     choices = {group: str(values.pop((group,))) for group in GROUPS if (group,) in values}
-    tree = _compose_files(folder, choices)
-    # Hydra's own grammar would reject paths such as ~/faces, and read commas as its own sweeps.
+    folders = list(dict.fromkeys([folder.resolve(), Path("config").resolve()]))
+    name = choices.get("experiment", "quickstart")
+    _check_choices(folders, choices)
+    try:
+        tree = _compose_files(folders, choices)
+        tree["name"] = tree.get("name") or name
+        # Overrides go in before references are resolved, so that those see them, and again after,
+        # since one may set a part of what a reference stands for. Hydra's own grammar would reject
+        # paths such as ~/faces, and read commas as its own sweeps.
+        for key, value in values.items():
+            with suppress(InputError):
+                _assign(tree, key, _literal(value))
+        with about(f"experiment {name}"):
+            refuse_large_tree(tree)
+        tree = cast(Values, OmegaConf.to_container(OmegaConf.create(tree), resolve=True))
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"in the configuration files of experiment {name}: {error}") from None
+    _merge_listed_designs(tree)
     for key, value in values.items():
-        _assign(tree, ("training", "name") if key == ("training",) and value else key, value)
-    added = [name for source in as_list(tree["add"] or []) for name in include(str(source))]
+        _assign(tree, key, value)
+    # Keys that start with an underscore only hold what other keys refer to.
+    tree = {key: value for key, value in tree.items() if not str(key).startswith("_")}
+    added = [name for source in as_list(tree["add"] or []) for name in load_plugins(str(source))]
     experiment = Experiment(**tree | {"add": added, "outputs": tree["outputs"] or {}})
     _refuse_idle_overrides(experiment, list(values))
     return experiment
 
 
-def overridden(overrides: Mapping[str, Any], *section: str) -> list[str]:
-    """Return the keys that the user sets in a section, such as ("method", "lmcss")."""
-    return [key[-1] for key, _ in _leaves(overrides) if key[:-1] == section]
-
-
-def _leaves(tree: Mapping[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any]]:
-    for name, value in tree.items():
-        key = (*above, *str(name).replace("__", ".").split("."))
-        if isinstance(value, Mapping):
-            yield from _leaves(value, key)
-        else:
-            yield key, None if value == "null" else value
-
-
-def _compose_files(folder: Path, choices: dict[str, str]) -> Values:
-    built_in, own = _files(folder), _files(Path("config"))
-    own = {} if Path("config").resolve() == folder.resolve() else own
+def _check_choices(folders: list[Path], choices: dict[str, str]) -> None:
     for group, choice in choices.items():
-        known = sorted(name for its, name in built_in | own if its == group and name[0] != "_")
+        files = [files_in(folder / group) for folder in folders]
+        known = sorted({name for names in files for name in names if not name.startswith("_")})
         if choice not in known:
             raise unknown(group, choice, known)
-        if (group, choice) in built_in and (group, choice) in own:
-            raise InputError(f"{own[group, choice]} has a built-in {group}'s name; rename it")
-    arguments = [f"{group}='{choice}'" for group, choice in choices.items()]
-    with TemporaryDirectory() as copies:
-        for (group, name), path in own.items():
-            try:
-                copy_for_hydra(path, Path(copies, group, f"{name}.yaml"), group == "experiment")
-            except InputError:
-                # A broken file must not stop the experiments that do not use it.
-                if name == choices.get(group) or name.startswith("_"):
-                    raise
-        search = json.dumps([f"file://{copies}"], ensure_ascii=False)
-        try:
-            with hydra.initialize_config_dir(str(folder), version_base="1.3"):
-                composed = hydra.compose("config", [*arguments, f"hydra.searchpath={search}"])
-            tree = cast(Values, OmegaConf.to_container(composed, resolve=True))
-        except (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeError) as error:
-            cause = str(error).replace(copies, "config")
-            raise InputError(f"in the configuration files for {choices}: {cause}") from None
-    if "experiment" in tree:
-        raise InputError(f"an experiment's file in {folder} must start with the line '{HEADER}'")
-    # Keys that start with an underscore only hold what other keys refer to.
-    tree = {key: value for key, value in tree.items() if not key.startswith("_")}
+        if sum(choice in names for names in files) > 1:
+            raise InputError(f"{files[1][choice]} has a built-in {group}'s name; rename it")
+
+
+def _compose_files(folders: list[Path], choices: dict[str, str]) -> Values:
+    """Return what the chosen files hold together, with their references not yet resolved."""
+    # Hydra takes its search path from the first file alone, so that one is made here.
+    search = [_literal(f"{FolderSource.scheme()}://{folder}") for folder in folders]
+    ConfigStore.instance().store(
+        "start", {"defaults": ["config", "_self_"], "hydra": {"searchpath": search}}
+    )
+    with hydra.initialize(config_path=None, version_base="1.3"):
+        composed = hydra.compose("start", [f"{group}='{name}'" for group, name in choices.items()])
+    tree = cast(Values, OmegaConf.to_container(composed))
+    if choice := choices.get("dataset"):  # It replaces one that the experiment spells out.
+        folder = next(each for each in folders if choice in files_in(each / "dataset"))
+        file = FolderSource("facesr", f"facesr://{folder}").load_config(f"dataset/{choice}")
+        chosen = cast(Values, OmegaConf.to_container(file.config))
+        if "name" in chosen and chosen["name"] != _named(tree["dataset"]).get("name"):
+            tree["dataset"] = chosen
+    return tree
+
+
+def _named(dataset: Any) -> Any:
+    """A dataset may be given by its name alone."""
+    is_name = isinstance(dataset, str) and "${" not in dataset
+    return {"name": dataset} if is_name else dataset
+
+
+def _literal(value: Any) -> Any:
+    """Return the value in a form in which OmegaConf finds no reference."""
+    if isinstance(value, list):
+        return list(map(_literal, value))
+    if isinstance(value, dict):
+        return {key: _literal(item) for key, item in value.items()}
+    if isinstance(value, str | Path):
+        return re.sub(r"(\\*)\$\{", r"\1\1\\${", str(value))
+    return value
+
+
+def _merge_listed_designs(tree: Values) -> None:
+    """An item's design may be a list of parts, of which later ones win."""
     for item in tree["report"].values() if isinstance(tree["report"], dict) else ():
         parts = item.get("design") if isinstance(item, dict) else None
         if isinstance(parts, list) and all(isinstance(part, dict) for part in parts):
             item["design"] = {key: value for part in parts for key, value in part.items()}
-    return tree | {"name": tree.get("name") or choices.get("experiment", "quickstart")}
-
-
-def _files(folder: Path) -> dict[tuple[str, str], Path]:
-    """Return the configuration files by group and name."""
-    paths = (path for group in GROUPS for path in sorted(folder.glob(f"{group}/[!.]*")))
-    return {(p.parent.name, p.stem): p for p in paths if p.suffix.lower() in (".yaml", ".yml")}
 
 
 def _assign(tree: Values, key: Key, value: Any) -> None:
+    key = ("training", "name") if key == ("training",) and value else key
     for name in key[:-1]:
-        if tree.get(name) is None:
-            tree[name] = {}
-        tree = tree[name]
-        if not isinstance(tree, dict):
+        inner = _named(tree.get(name)) if name in ("dataset", "training") else tree.get(name)
+        if not isinstance(inner, dict | None):
             raise InputError(f"{'.'.join(key)}: {name} has no settings of its own")
+        tree[name] = tree = {} if inner is None else inner
     tree[key[-1]] = value
 
 

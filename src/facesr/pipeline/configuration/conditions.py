@@ -16,12 +16,12 @@ Values = dict[str, Any]
 
 MAX_SWEEP = 1000
 # What may differ between training and test; the geometry may not.
-FLAWS = ("blur", "noise", "jpeg", "landmark_error")
+CORRUPTIONS = ("blur", "noise", "jpeg", "landmark_error")
 SEED = "noise_seed"  # What tables call it, since methods have seeds too.
 
 
 class Capture(Degradation):
-    """A degradation, and what befalls the face before it."""
+    """How a small face is taken: a `Degradation`, after any landmark error and occlusion."""
 
     landmark_error: float = Field(0, ge=0, le=20, description="a deviation, in large pixels")
     occlusion: Occlusion = "none"
@@ -32,32 +32,38 @@ class Capture(Degradation):
 
 
 class Condition(NamedTuple):
-    """One column of a table."""
+    """One column of a table: how the small probes are made, and how the small training faces."""
 
     probes: Capture
     training: Capture
-    swept: tuple[str, ...]  # Settings other than flaws that have several values.
-    apart: tuple[str, ...]  # The flaws in which training does not follow the probes.
+    swept: tuple[str, ...]  # Settings other than corruptions that have several values.
+    apart: tuple[str, ...]  # The corruptions in which training does not follow the probes.
 
     @property
     def values(self) -> Values:
+        """Every setting but the scale, by the names that sweeps and claims use."""
         trained = {
             f"training_{key}": getattr(self.training, key) if key in self.apart else "same"
-            for key in FLAWS
+            for key in CORRUPTIONS
         }
-        own = self.probes.model_dump(mode="json", exclude={"scale", "seed"})
-        return own | {SEED: self.probes.seed} | trained
+        probes = self.probes.model_dump(mode="json", exclude={"scale", "seed"})
+        return probes | {SEED: self.probes.seed} | trained
 
     @property
     def label(self) -> Values:
         """What sets this condition apart from a clean one."""
-        flawed = self.probes.model_dump(include={*FLAWS, "occlusion"}, exclude_defaults=True)
-        label = {key: value for key, value in self.values.items() if key in (*flawed, *self.swept)}
-        trained = self.training.model_dump(include=set(FLAWS))
+        corrupted = self.probes.model_dump(
+            include={*CORRUPTIONS, "occlusion"}, exclude_defaults=True
+        )
+        label = {
+            key: value for key, value in self.values.items() if key in (*corrupted, *self.swept)
+        }
+        trained = self.training.model_dump(include=set(CORRUPTIONS))
         return label | {f"training_{k}": v for k, v in trained.items() if v != self.values[k]}
 
     @property
     def folder(self) -> str:
+        """The name of its folder in an export, such as x4 or x4_noise=5.0."""
         parts = (f"{key}={value}" for key, value in self.label.items())
         return "_".join([f"x{self.probes.scale:.3g}", *parts])
 
@@ -76,8 +82,8 @@ def combinations(settings: Values) -> list[Values]:
 def conditions(scales: list[float], each: list[Values], training: Values) -> Iterator[Condition]:
     """Training faces are made like the probes, but for `training`, and are never occluded."""
     with about("training_degradation"):
-        for key in training.keys() - FLAWS:
-            raise unknown("setting", key, FLAWS)
+        for key in training.keys() - CORRUPTIONS:
+            raise unknown("setting", key, CORRUPTIONS)
         changes = combinations(training)
     with about("degradation"):
         points = [point for settings in each for point in combinations(settings)]

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_
 
 from facesr.datasets.views import Frame
 from facesr.errors import InputError
+from facesr.evaluation import METRICS, RECOGNISERS
 from facesr.imaging.degradation import Scale
 from facesr.methods import METHODS
 from facesr.pipeline.configuration.conditions import (
@@ -19,6 +20,7 @@ from facesr.pipeline.configuration.conditions import (
     conditions,
 )
 from facesr.pipeline.configuration.variants import Variant, variants
+from facesr.pipeline.steps import analysis_names
 from facesr.reporting.items import ORIGINAL, Item
 from facesr.settings import OneOrMore, Settings, Several
 
@@ -49,7 +51,10 @@ SPLITS = {
 
 
 class Design(Settings):
-    """What is run: every method, at every scale, on one dataset."""
+    """What is run: every method, at every scale, on one dataset.
+
+    An experiment has a main design, and each of its tables and figures may change any part of it.
+    """
 
     dataset: Named
     training: Named | None
@@ -67,6 +72,7 @@ class Design(Settings):
     method: dict[str, Values]
     recognisers: Several[str]
     recogniser: dict[str, Values]
+    metric: dict[str, Values]
 
     @field_validator("dictionary", "scales", "methods", "recognisers")
     @classmethod
@@ -87,6 +93,16 @@ class Design(Settings):
             raise InputError("landmarks=small needs frame=shape_free")
         return self
 
+    def changed(self, changes: Values) -> "Design":
+        """Return it with changes: merged for methods and the degradation, else replaced."""
+        new = Design(**{key: getattr(self, key) for key in Design.model_fields} | changes)
+        method = {name: self.method.get(name, {}) | values for name, values in new.method.items()}
+        # Naming the design's own dataset means it as it is set up there.
+        plain = {"name": self.dataset.get("name")}
+        same = {key: self.dataset for key in ("dataset", "training") if getattr(new, key) == plain}
+        degradation = self.degradation | new.degradation
+        return new.but(method=self.method | method, degradation=degradation, **same)
+
     def columns(self) -> list[Condition]:
         """Return each scale under each of the conditions, with their lists multiplied out."""
         changed = [self.degradation | change for change in self.conditions]
@@ -103,6 +119,8 @@ class Design(Settings):
 
 
 class Experiment(Design):
+    """A whole configuration: the main design, where its results go, and the report to make."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     name: FolderName
@@ -131,7 +149,8 @@ class Experiment(Design):
     @classmethod
     def _not_rules(cls, report: Values) -> Values:
         steps = {step.name for step in iter_modules([str(Path(__file__).parents[1] / "steps")])}
-        if taken := report.keys() & {"all", "step", "export_results", *steps}:
+        rules = {"all", "cached_step", "report_step", "export_results", *steps, *analysis_names()}
+        if taken := report.keys() & rules:
             raise InputError(f"'{taken.pop()}' is the name of a rule; call the item something else")
         return report
 
@@ -139,26 +158,23 @@ class Experiment(Design):
     def items(self) -> dict[str, Item]:
         return {name: item for name, item in self.report.items() if item}
 
-    def design(self, item: Item | None = None) -> Design:
-        """Return the experiment's design with an item's changes, and with the methods in `add`.
+    @property
+    def added_metrics(self) -> list[str]:
+        return [name for name in self.add if name in METRICS]
 
-        The settings of methods and of the degradation are merged, and all else is replaced.
-        """
-        changes = item.design if item else {}
-        own = {key: getattr(self, key) for key in Design.model_fields}
-        changed = Design(**own | changes)
-        method = self.method | {
-            name: self.method.get(name, {}) | values for name, values in changed.method.items()
-        }
-        # Naming the experiment's own dataset means it as it is set up there.
-        plain = {"name": self.dataset.get("name")}
-        same = {
-            key: self.dataset for key in ("dataset", "training") if getattr(changed, key) == plain
-        }
-        added = self.add if not item or item.maker.compares_methods else []
-        return changed.but(
-            methods=[*changed.methods, *added],
-            method=method,
-            degradation=self.degradation | changed.degradation,
-            **same,
+    @property
+    def added_recognisers(self) -> list[str]:
+        return [name for name in self.add if name in RECOGNISERS]
+
+    def design(self, item: Item | None = None) -> Design:
+        """Return the design of an item, or the main one, with what `add` brings."""
+        main = Design(**{key: getattr(self, key) for key in Design.model_fields})
+        design = main.changed(item.design if item else {})
+        compares_methods = not item or item.maker.compares_methods
+        methods = [name for name in self.add if name in METHODS and compares_methods]
+        # An item that switches recognition off may have no gallery.
+        switched_off = item and "recognisers" in item.design and not design.recognisers
+        recognisers = [] if switched_off else self.added_recognisers
+        return design.but(
+            methods=[*design.methods, *methods], recognisers=[*design.recognisers, *recognisers]
         )

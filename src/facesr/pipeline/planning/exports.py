@@ -5,33 +5,38 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from facesr.errors import InputError
+from facesr.pipeline.exchange import name_tag
 from facesr.pipeline.planning.jobs import Job
 from facesr.pipeline.planning.runs import Outputs, RunPlanner
+from facesr.pipeline.planning.upscaling import plan_upscaling
 from facesr.storage import user_path
 
 
 def export_jobs(planner: RunPlanner) -> dict[str, Job]:
     """Return the jobs of the targets `export`, for the inputs, and `export_results`."""
-    roles, inputs, results = planner.roles, dict[str, Job](), dict[str, Job]()
+    roles = planner.roles
+    inputs, results = dict[str, tuple[Job, str]](), dict[str, tuple[Job, str]]()
     for condition in planner.conditions:
         name, capture = condition.folder, condition.training
-        inputs[f"probes/{name}"] = planner.probes(condition)
+        tag = name_tag(condition.probes, planner.design.frame)
+        inputs[f"probes/{name}"] = roles.probes(condition.probes), tag
         if roles.training.pictures("train"):
             pairs = {"train": roles.train(capture), "validation": roles.validation(capture)}
             for role, large in pairs.items():
                 if large and not roles.split.small_already:
-                    inputs[f"{role}/{name}/large"] = large
-                    inputs[f"{role}/{name}/small"] = roles.small(large, capture)
+                    inputs[f"{role}/{name}/large"] = large, ""
+                    inputs[f"{role}/{name}/small"] = roles.small(large, capture), ""
         for variant in planner.variants:
             row = "_".join([variant.name, *(f"{k}={v}" for k, v in variant.chosen.items())])
-            results[f"methods/{_portable(row)}/{name}"] = planner.upscale(variant, condition)
+            faces, _ = plan_upscaling(roles, variant, condition)
+            results[f"methods/{_portable(row)}/{name}"] = faces, tag
     roles.check()
     return {
         target: planner.jobs.add(
             "export",
             target,
-            {"folders": [*sets], "by_fold": sets is inputs},
-            {"files": [*sets.values()]},
+            {"folders": [[k, tag] for k, (_, tag) in sets.items()], "by_fold": sets is inputs},
+            {"files": [job for job, _ in sets.values()]},
         )
         for target, sets in {"export": inputs, "export_results": results}.items()
     }
@@ -40,7 +45,7 @@ def export_jobs(planner: RunPlanner) -> dict[str, Job]:
 def find_outputs(planner: RunPlanner, folders: Mapping[str, Path]) -> Outputs:
     """Each program has a subfolder for each scale and condition, or needs none if there is one."""
     conditions = planner.conditions
-    keys = {each: (planner.probes(each), each.training) for each in conditions}
+    keys = {each: (planner.roles.probes(each.probes), each.training) for each in conditions}
     found = {key: dict[str, Path]() for key in keys.values()}
     for name, given in folders.items():
         if not (folder := user_path(given)).is_dir():

@@ -1,17 +1,19 @@
 """Planning the faces of one design: who is tested and who is learnt from, large and small."""
 
 from collections import Counter
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property
 
 from facesr.arrays import Shape
+from facesr.datasets.base import MissingSetError
 from facesr.datasets.protocol import check_protocol
 from facesr.datasets.views import View
 from facesr.errors import InputError, about
 from facesr.imaging import shapefree
-from facesr.pipeline.configuration.conditions import Capture
+from facesr.pipeline.configuration.conditions import Capture, Values
 from facesr.pipeline.configuration.experiment import SPLITS, Design
+from facesr.pipeline.planning.datasets import DatasetPlanner
 from facesr.pipeline.planning.jobs import Job, Jobs
-from facesr.pipeline.planning.sources import Source
 
 # Training faces that will be warped are cut out this wide, so that turning them shows no edge.
 WARPED_SIDE = 120
@@ -20,16 +22,20 @@ PHOTOGRAPH_SIDE = 353
 
 
 class RolePlanner:
-    def __init__(self, design: Design, tested: Source, training: Source, jobs: Jobs) -> None:
+    """Gives the job that makes the faces of each role, in the design's frame."""
+
+    def __init__(
+        self, design: Design, tested: DatasetPlanner, training: DatasetPlanner, jobs: Jobs
+    ) -> None:
         self.design, self.tested, self.training, self.jobs = design, tested, training, jobs
         self.split = SPLITS[design.split]
         self._view = View(frame=design.frame, side=self.split.side)
         self._view_but = cache(self._view.but)  # Each run asks for the same few.
-        self._used: dict[str, Source] = {}
+        self._used: dict[str, DatasetPlanner] = {}
 
     def check(self) -> None:
         """Refuse a leak among the roles that have been asked for."""
-        roles = {role: source.pictures(role) for role, source in self._used.items()}
+        roles = {role: dataset.pictures(role) for role, dataset in self._used.items()}
         with about(f"dataset {self.tested.name}"):
             check_protocol(roles, self.tested.dataset.open_set)
 
@@ -46,14 +52,31 @@ class RolePlanner:
         }
         return "".join(part for part, applies in parts.items() if applies)
 
+    @cached_property
+    def counts(self) -> Values:
+        """The numbers of faces and people, which every table states."""
+        folds, probes = [0], self.tested.pictures(self.split.probes)
+        with suppress(MissingSetError):  # Methods that learn nothing run without it.
+            folds = list(self.training.folds("train").values()) or folds
+        gallery = self.split.gallery and self.design.recognisers
+        return {
+            "training": [min(folds), max(folds)],
+            "folds": len(folds),
+            "mirrored": self.design.mirror,
+            "probes": len(probes),
+            "people": len({picture.subject for picture in probes}),
+            "gallery": len(self.tested.pictures(self.split.gallery)) if gallery else 0,
+            "masked": self.design.frame == "shape_free",
+        }
+
     def eye_distance(self, scale: float) -> float | None:
         """Return the pixels between a small probe's eyes, if they are known."""
         large = self.tested.eye_distance
         large = shapefree.EYE_DISTANCE if self.design.frame == "shape_free" else large
         return large / scale if large and not self.split.small_already else None
 
-    def shape(self, source: Source, scale: float) -> Shape:
-        return source.shape_in(self._view_but(side=self.split.large_side(scale)))
+    def shape(self, dataset: DatasetPlanner, scale: float) -> Shape:
+        return dataset.shape_in(self._view_but(side=self.split.large_side(scale)))
 
     def training_count(self, extra: bool) -> int:
         """Return the faces of the smallest fold, with those of `extra_train` if asked."""
@@ -66,6 +89,10 @@ class RolePlanner:
         """Return the large probes, in the frame that the landmarks of `capture` give them."""
         view = self._view_but(rescale=not self.split.small_already)
         return self._faces(self.tested, self.split.probes, view, capture)
+
+    def probes(self, capture: Capture) -> Job:
+        """Return the small probes."""
+        return self.small(self.originals(capture), capture)
 
     def photographs(self) -> Job:
         return self._faces(self.tested, self.split.probes, self._view_but(side=PHOTOGRAPH_SIDE))
@@ -98,22 +125,24 @@ class RolePlanner:
         }
         return self.jobs.add("degrade", tag(self.tested.name, capture), settings, {"faces": faces})
 
-    def _faces(self, source: Source, role: str, view: View, capture: Capture | None = None) -> Job:
-        self._used[role] = source
+    def _faces(
+        self, dataset: DatasetPlanner, role: str, view: View, capture: Capture | None = None
+    ) -> Job:
+        self._used[role] = dataset
         if capture is None:
-            return source.faces(role, view)
+            return dataset.faces(role, view)
         if self.design.landmarks == "original":
             error = capture.landmark_error
-            return source.faces(role, view.but(landmark_error=error) if error else view)
+            return dataset.faces(role, view.but(landmark_error=error) if error else view)
         if capture.landmark_error or capture.occlusion != "none":
             raise InputError("landmarks=small cannot be combined with landmark_error or occlusion")
         view = view.but(side=PHOTOGRAPH_SIDE)
         return self.jobs.add(
             "locate",
-            tag(f"{source.name}-{role}", capture),
+            tag(f"{dataset.name}-{role}", capture),
             {"degradation": capture.degradation.plain()},
             {
-                "photographs": self._faces(source, role, view),
+                "photographs": self._faces(dataset, role, view),
                 "train": self._faces(self.training, "train", view.but(mirror=self.design.mirror)),
             },
         )

@@ -1,30 +1,27 @@
-"""Planning the runs of one design: fit, upscale and score."""
+"""Planning the runs of one design: for each variant and condition, its faces and their scores."""
 
+import inspect
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from pathlib import Path
 
-from facesr.errors import InputError, about
-from facesr.methods import CONVENTIONS, METHODS
+from facesr.errors import InputError
+from facesr.evaluation import METRICS, STANDARD_METRICS
+from facesr.methods import METHODS
 from facesr.pipeline.configuration.conditions import Capture, Condition, Values
 from facesr.pipeline.configuration.variants import Variant
-from facesr.pipeline.exchange import stamp_of_results
-from facesr.pipeline.fingerprint import file_states
+from facesr.pipeline.exchange import name_tag, result_files
 from facesr.pipeline.planning.jobs import Job
 from facesr.pipeline.planning.matching import MatchPlanner
+from facesr.pipeline.planning.metrics import STANDARD, analysis
 from facesr.pipeline.planning.roles import RolePlanner, tag
+from facesr.pipeline.planning.upscaling import plan_upscaling
+from facesr.pipeline.steps import analysis_names
+from facesr.provenance.files import files_digest, settings_stamp
 from facesr.reporting.items import ORIGINAL
 
 MAX_RUNS = 10_000
-MATCHING_STEPS = {"recognition": "recognise", "roc": "trace_roc"}
-# What looks inside a fitted model: the step, and the one method that it suits, if not all.
-ANALYSES = {
-    "neighbourhoods": ("analyse", "ne_hrm"),
-    "codes": ("encode", "ssr2"),
-    "intervals": ("calibrate", None),
-}
 # Other programs' folders of results, by the name of the row, for the probes and the training.
 Outputs = Mapping[tuple[Job, Capture], Mapping[str, Path]]
 
@@ -33,12 +30,14 @@ Outputs = Mapping[tuple[Job, Capture], Mapping[str, Path]]
 class PlannedRun:
     """What becomes a `reporting.runs.Run` once its jobs have made their files."""
 
-    label: Values
-    files: dict[str, Job]
-    faces: Job  # Those that it is about.
+    label: Values  # That class's fields, less the files.
+    stages: dict[str, Job]  # Its `faces` and, where it has them, `low`, `truth` and `models`.
+    files: dict[str, Job]  # The results that were asked for.
 
 
 class RunPlanner:
+    """Plans one design: every variant of every method, under every scale and condition."""
+
     def __init__(self, roles: RolePlanner) -> None:
         self.roles, self.design, self.jobs = roles, roles.design, roles.jobs
         self._matching = MatchPlanner(roles)
@@ -52,7 +51,7 @@ class RunPlanner:
             raise InputError(
                 f"split={self.design.split} has no originals to measure quality against"
             )
-        runs = list(self._runs(needs, outputs))
+        runs = [*self._ceiling(needs), *self._methods(needs), *self._outputs(needs, outputs)]
         self.roles.check()
         owners = {"Input": "the small faces", "Original": "the large faces"}
         for label in (run.label for run in runs):
@@ -60,39 +59,39 @@ class RunPlanner:
                 raise InputError(f"'{label['title']}' is the title of {owner}; choose another")
         return runs
 
-    def _runs(self, needs: Collection[str], outputs: Outputs) -> Iterator[PlannedRun]:
-        if self._matching.recognisers and _matching_step(needs):  # The ceiling.
+    def _ceiling(self, needs: Collection[str]) -> Iterator[PlannedRun]:
+        """The probes that were never shrunk, which no method should be recognised better than."""
+        if self._matching.recognisers and {"recognition", "roc"} & set(needs):
             faces = self.roles.originals()
-            matches = self._matches(needs, ORIGINAL, faces, None)
-            yield PlannedRun(self._label(ORIGINAL, "Original probes", {}, None), matches, faces)
-        for variant, condition in product(self.variants, self.conditions):
-            faces = self.upscale(variant, condition)
-            files = self._files(needs, variant.name, faces, condition)
-            for need in filter(ANALYSES.__contains__, needs):
-                if job := self._analysis(need, variant, faces, condition.probes):
-                    files[need] = job
-            chosen, values = (
-                _for_labels(settings, condition)
-                for settings in (variant.chosen, variant.method.plain() | variant.extra)
-            )
-            label = self._label(variant.name, variant.title, chosen, condition)
-            label["values"] |= values
-            yield PlannedRun(label, files, faces)
-        for condition in self.conditions:
-            low = self.probes(condition)
-            for name, folder in outputs.get((low, condition.training), {}).items():
-                settings, stamp = {"folder": str(folder)}, stamp_of_results(folder)
-                start = tag("outputs", condition.probes)
-                faces = self.jobs.add("collect", start, settings, {"low": low}, stamp=stamp)
-                files = self._files(needs, "outputs", faces, condition)
-                yield PlannedRun(self._label(name, name, {}, condition), files, faces)
+            matches = self._matching.matches(needs, ORIGINAL, faces, None)
+            label = self._label(ORIGINAL, "Original probes", {}, None)
+            yield PlannedRun(label, {"faces": faces}, matches)
 
-    def probes(self, condition: Condition) -> Job:
-        return self.roles.small(self.roles.originals(condition.probes), condition.probes)
+    def _methods(self, needs: Collection[str]) -> Iterator[PlannedRun]:
+        for variant, condition in product(self.variants, self.conditions):
+            faces, note = plan_upscaling(self.roles, variant, condition)
+            chosen = _for_labels(variant.chosen, condition)
+            label = self._label(variant.name, variant.title, chosen, condition)
+            label["note"] = note
+            label["values"] |= _for_labels(variant.method.plain() | variant.extra, condition)
+            yield self._run(label, needs, faces, condition, variant)
+
+    def _outputs(self, needs: Collection[str], outputs: Outputs) -> Iterator[PlannedRun]:
+        for condition in self.conditions:
+            low = self.roles.probes(condition.probes)
+            for name, folder in outputs.get((low, condition.training), {}).items():
+                settings = {
+                    "folder": str(folder),
+                    "tag": name_tag(condition.probes, self.design.frame),
+                    "degradation": condition.probes.degradation.plain(),
+                }
+                start, stamp = tag("outputs", condition.probes), files_digest(result_files(folder))
+                faces = self.jobs.add("collect", start, settings, {"low": low}, stamp=stamp)
+                yield self._run(self._label(name, name, {}, condition), needs, faces, condition)
 
     def _variants(self) -> Iterator[Variant]:
         for name in self.design.methods:
-            if METHODS.create(name).missing_extra():
+            if METHODS[name].missing_extra():
                 continue
             for variant in self.design.variants(name, self.roles.training_count):
                 if self.roles.split.side and variant.method.learns() and not variant.method.generic:
@@ -113,94 +112,77 @@ class RunPlanner:
             "condition": column.label if column else {},
             "values": column.values if column else {},
             "recognisers": {name: each.title for name, each in self._matching.recognisers.items()},
+            "faces_used": self.roles.counts,
         }
 
-    def _files(
-        self, needs: Collection[str], method: str, faces: Job, condition: Condition
-    ) -> dict[str, Job]:
-        truth, files = self.roles.originals(condition.probes), dict[str, Job]()
-        if "faces" in needs:
-            files |= {"low": self.probes(condition), "faces": faces}
-            files |= {} if self.roles.split.small_already else {"truth": truth}
-        if "photographs" in needs:
-            files["photographs"] = self.roles.photographs()
-        if "quality" in needs:
-            label = tag(method, condition.probes)
-            files["quality"] = self.jobs.add("score", label, {}, {"faces": faces, "truth": truth})
-        return files | self._matches(needs, method, faces, condition)
-
-    def _matches(
-        self, needs: Collection[str], method: str, faces: Job, condition: Condition | None
-    ) -> dict[str, Job]:
-        training = condition.training if condition else None
-        step = _matching_step(needs)
-        return self._matching.matches(step, method, faces, training) if step else {}
-
-    def _analysis(self, need: str, variant: Variant, faces: Job, capture: Capture) -> Job | None:
-        (step, method), roles = ANALYSES[need], self.roles
-        if method and (variant.name != method or faces.step != "upscale"):
-            raise InputError(f"{need} are measured with methods={method}, in a common frame")
-        if "models" not in faces.parents:
-            return None
-        parents = faces.parents | ({} if need == "codes" else {"truth": roles.originals(capture)})
-        if need == "intervals":
-            if not (large := roles.validation(capture)):
-                raise InputError(
-                    "uncertainty is calibrated on validation faces, and none are to spare"
-                )
-            parents |= {"validation": large, "validation_low": roles.small(large, capture)}
-        settings = {"settings": variant.method.plain()}
-        return self.jobs.add(step, tag(variant.name, capture), settings, parents)
-
-    def upscale(self, variant: Variant, condition: Condition) -> Job:
-        roles, method, capture = self.roles, variant.method, condition.training
-        label, low = tag(variant.name, capture), self.probes(condition)
-        shape, conventions = roles.shape(roles.tested, capture.scale), self.design.conventions
-        task = CONVENTIONS.create(conventions, degradation=capture.degradation, shape=shape)
-        with about(f"method {variant.name}"):
-            method.check_task(task)
-        uses = [type(method).__module__, type(task).__module__]
-        settings = {
-            "method": variant.name,
-            "settings": method.plain(),
-            "degradation": task.degradation.plain(),
-            "conventions": conventions,
-        }
-        add = partial(self.jobs.add, uses=uses, stamp=file_states(method))
-        if not method.learns():
-            return add("upscale", label, settings, {"low": low})
-        fewer = {"train_faces": variant.train_faces}
-        if variant.extra.get("dictionary") == "aligned":
-            if variant.extra["extra_train"]:
-                raise InputError("extra_train needs a common frame, or dictionary=unaligned")
-            train = roles.train(capture, warped=True)
-            return add("upscale_aligned", label, settings | fewer, {"train": train, "low": low})
-        if roles.shape(roles.training, capture.scale) != shape:
-            raise InputError(
-                f"{roles.training.name} and {roles.tested.name} differ in their frames"
-            )
-        fitted = method.model_dump(
-            mode="json", exclude=set(method.upscale_only), exclude_defaults=True
+    def _run(
+        self,
+        label: Values,
+        needs: Collection[str],
+        faces: Job,
+        condition: Condition,
+        variant: Variant | None = None,
+    ) -> PlannedRun:
+        """Return the run that has these upscaled faces. Another program's has no `variant`."""
+        roles, capture, method = (
+            self.roles,
+            condition.probes,
+            variant.name if variant else "outputs",
         )
-        more = variant.extra["extra_train"]
-        faces = {
-            "train": roles.train(capture),
-            "more": roles.train(capture, role="extra_train") if more else None,
-            "validation": roles.validation(capture) if method.validates else None,
-        }
-        step = "train" if method.extra == "deep" else "fit"
-        models = add(step, label, settings | fewer | {"settings": fitted}, faces)
-        return add("upscale", label, settings, {"models": models, "low": low})
+        stages = {"low": roles.probes(capture), "faces": faces}
+        stages |= {} if roles.split.small_already else {"truth": roles.originals(capture)}
+        files = dict(stages) if "faces" in needs else {}
+        if isinstance(models := faces.parents.get("models"), Job):
+            stages["models"] = models
+        if "photographs" in needs:
+            files["photographs"] = roles.photographs()
+        if {"quality", STANDARD} & set(needs):
+            files[STANDARD] = self._score(STANDARD_METRICS, tag(method, capture), stages)
+        for name in filter(METRICS.__contains__, needs):
+            if not (METRICS[name].needs_whole_frame and self.design.frame == "shape_free"):
+                files[name] = self._score([name], f"{tag(method, capture)}-{name}", stages)
+        files |= self._matching.matches(needs, method, faces, condition.training)
+        for step in filter(analysis_names().__contains__, needs):
+            if job := self._analysis(step, variant, stages, capture):
+                files[step] = job
+        return PlannedRun(label, stages, files)
 
+    def _score(self, names: Collection[str], label: str, stages: dict[str, Job]) -> Job:
+        metrics = [METRICS.create(name, **self.design.metric.get(name, {})) for name in names]
+        # A list, since a job's slot does not follow the order of a mapping.
+        settings = [[name, metric.plain()] for name, metric in zip(names, metrics, strict=True)]
+        parents = {part: stages[part] for part in ("faces", "truth")}
+        stamp, uses = settings_stamp([m.plain() for m in metrics]), list(map(type, metrics))
+        return self.jobs.add("score", label, {"metrics": settings}, parents, uses, stamp)
 
-def _matching_step(needs: Collection[str]) -> str | None:
-    return next((step for need, step in MATCHING_STEPS.items() if need in needs), None)
+    def _analysis(
+        self, step: str, variant: Variant | None, stages: dict[str, Job], capture: Capture
+    ) -> Job | None:
+        """Give one of `steps.analyses` what its `run` asks for, if this run has that."""
+        module = analysis(step)
+        wanted, suited = inspect.signature(module.run).parameters, getattr(module, "METHOD", None)
+        if suited and not (variant and variant.name == suited and "models" in stages):
+            raise InputError(f"the step {step} needs methods={suited}, in a common frame")
+        if {"models", "truth"} & (wanted.keys() - stages) or ("settings" in wanted and not variant):
+            return None
+        offered = dict(stages)
+        if {"validation", "validation_low"} & wanted.keys():
+            if not (large := self.roles.validation(capture)):
+                raise InputError(f"the step {step} needs validation faces, and none are to spare")
+            offered |= {"validation": large, "validation_low": self.roles.small(large, capture)}
+        return self.jobs.add(
+            step,
+            tag(variant.name if variant else "outputs", capture),
+            {"settings": variant.method.plain()} if variant and "settings" in wanted else {},
+            {part: job for part, job in offered.items() if part in wanted},
+            [type(variant.method)] if variant and "models" in wanted else [],
+        )
 
 
 def _for_labels(settings: Values, condition: Condition) -> Values:
-    """Keep a method's settings apart from flaws of the same name, and turn its lists into text."""
-    flaws = condition.values
+    """Keep a method's settings apart from corruptions of the same name, and make its lists text."""
+    taken = condition.values
     return {
-        f"method_{key}" if key in flaws else key: str(v) if isinstance(v, list | dict) else v
+        f"method_{key}" if key in taken else key: str(v) if isinstance(v, list | dict) else v
         for key, v in settings.items()
     }

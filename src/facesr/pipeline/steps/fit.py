@@ -21,8 +21,13 @@ def run(
     train_faces: int | None,
     validation: Path | None = None,
     more: Path | None = None,
+    ready: Path | None = None,
 ) -> None:
-    """Write a model for each fold."""
+    """Fit the method on each fold's (n, H, W) faces in `train`, and write a model for each.
+
+    `more` are further training faces, and `train_faces` is the most that are used. A method that
+    tunes itself does so on `validation`. `models` is the first fold's file.
+    """
     training = FaceSet.load(train).joined(FaceSet.load(more)) if more else FaceSet.load(train)
     held_out = FaceSet.load(validation) if validation else None
     # The first fold comes last, so that its file shows the others to be there.
@@ -39,5 +44,5 @@ def run(
 
 
 def _faces(faces: FaceSet, fold: int, count: int | None = None) -> Array | Pairs:
-    own = members(faces, fold, count)
-    return faces.images[own] if faces.small is None else Pairs(faces.images, faces.small)[own]
+    chosen = members(faces, fold, count)
+    return faces.images[chosen] if faces.small is None else Pairs(faces.images, faces.small)[chosen]

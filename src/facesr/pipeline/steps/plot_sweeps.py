@@ -4,12 +4,14 @@ from typing import Any
 from facesr.reporting.runs import load_runs
 from facesr.reporting.style import save_figure
 from facesr.reporting.sweeps import draw_sweep, find_sweeps
-from facesr.storage import atomic
+from facesr.storage import write_text
 
 
-def run(files: list[Path], curves: Path, runs: list[dict[str, Any]]) -> None:
-    """Draw a curve for every setting that has more than one value."""
-    with atomic(curves) as folder:
-        folder.mkdir()
-        for sweep in find_sweeps(load_runs(runs, files)):
-            save_figure(draw_sweep(sweep), sweep.title, folder / f"{sweep.name}.png")
+def run(
+    files: list[Path], listing: Path, runs: list[dict[str, Any]], legend: dict[str, Any]
+) -> None:
+    """Draw a figure for each setting that has several values, beside a `listing` of their names."""
+    sweeps = {f"{each.name}.png": each for each in find_sweeps(load_runs(runs, legend, files))}
+    for name, sweep in sweeps.items():
+        save_figure(draw_sweep(sweep), sweep.title, listing.with_name(name))
+    write_text(listing, "".join(f"{name}\n" for name in sorted(sweeps)))

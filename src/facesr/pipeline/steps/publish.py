@@ -1,11 +1,19 @@
 from pathlib import Path
 from typing import Any
 
-from facesr.pipeline.dropped import remove_dropped_items
 from facesr.reporting.page import report_page
+from facesr.reporting.sweeps import listed_curves
 from facesr.storage import write_text
 
 
-def run(files: list[Path], record: Path, page: Path, **contents: Any) -> None:
-    remove_dropped_items(page.parent, files)
-    write_text(page, report_page(files, record.read_text(encoding="utf-8"), **contents))
+def run(
+    sweeps: Path,
+    record: Path,
+    headline: Path,
+    page: Path,
+    files: list[Path] | None = None,
+    **contents: Any,
+) -> None:
+    """Put the items' `files`, the listed `sweeps` and the `record` on one self-contained `page`."""
+    text = record.read_text(encoding="utf-8")
+    write_text(page, report_page(files or [], listed_curves(sweeps), text, **contents))

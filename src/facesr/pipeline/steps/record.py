@@ -1,14 +1,12 @@
-import platform
-import re
 from collections.abc import Iterable
 from hashlib import sha256
-from importlib.metadata import distributions, requires
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from facesr.faces import MIRRORED, FaceSet
+from facesr.provenance.versions import software_versions
 from facesr.storage import write_text
 
 
@@ -21,11 +19,8 @@ def run(
     **resolved: Any,
 ) -> None:
     """Write the resolved configuration, the versions of the software and checksums of the data."""
-    lines = [line for line in requires("facesr") or [] if "'dev'" not in line]
-    needed = ["facesr", *(re.split(r"[^\w-]", line)[0] for line in lines)]
-    versions = {name: found.version for name in needed for found in distributions(name=name)}
     content = resolved | {
-        "versions": {"python": platform.python_version()} | versions,
+        "versions": software_versions(),
         "data": {
             label: {
                 "pictures": len({name.removesuffix(MIRRORED) for name in each.names}),

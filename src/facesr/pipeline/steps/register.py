@@ -21,11 +21,12 @@ def run(
     settings: dict[str, Any],
     role: str,
     view: dict[str, Any],
+    fold: int | None,
 ) -> None:
     """Cut out the faces of one role's pictures, as the `view` asks, and save them as a FaceSet."""
     source, seen = DATASETS.create(dataset, **settings), View(**view)
     source.obtain(data_folder())  # Again, in case the download was deleted since.
-    pictures = source.pictures(data_folder(), role)
+    pictures = [p for p in source.pictures(data_folder(), role) if fold in (None, p.fold)]
     distinct = {picture.name: picture for picture in pictures}  # Folds share pictures.
     made = {name: list(seen.faces(source, picture)) for name, picture in distinct.items()}
     images, landmarks = zip(*(face for p in pictures for face in made[p.name]), strict=True)

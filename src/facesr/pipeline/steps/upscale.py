@@ -20,22 +20,28 @@ def run(
     degradation: dict[str, Any],
     conventions: str,
     models: Path | None = None,
+    ready: Path | None = None,
 ) -> None:
-    """Upscale each probe with its fold's model; a method that learns nothing has no `models`."""
+    """Upscale the (n, h, w) probes in `low` to (n, H, W) `faces`, each with its fold's model.
+
+    A method that learns nothing has no `models`. The CPU time is saved with the faces.
+    """
     probes, variant = FaceSet.load(low), METHODS.create(method, **settings)
     task = CONVENTIONS.create(conventions, degradation=degradation, shape=probes.shape)
     parts: Iterable[tuple[Arrays, Array]]
     if models:
-        parts = ((model.arrays, own) for model, own in models_by_chunk(models, probes.folds))
+        parts = (
+            (model.arrays, numbers) for model, numbers in models_by_chunk(models, probes.folds)
+        )
     else:
-        parts = (({}, own) for own in in_chunks(np.arange(len(probes)), METHOD_CHUNK))
+        parts = (({}, numbers) for numbers in in_chunks(np.arange(len(probes)), METHOD_CHUNK))
     large = np.empty((len(probes), *probes.shape, *probes.images.shape[3:]), np.uint8)
     seconds = 0.0
-    for arrays, own in parts:
+    for arrays, numbers in parts:
         model = Model(method, variant, task, arrays)
         if not seconds:
             model.upscale(probes.images[:1], probes.hidden)  # Loads code, which is not to be timed.
         start = time.process_time()
-        large[own] = to_bytes(model.upscale(probes.images[own], probes.hidden))
+        large[numbers] = to_bytes(model.upscale(probes.images[numbers], probes.hidden))
         seconds += time.process_time() - start
     probes.showing(large, seconds).save(faces)

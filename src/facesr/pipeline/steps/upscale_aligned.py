@@ -21,6 +21,7 @@ def run(
     degradation: dict[str, Any],
     conventions: str,
     train_faces: int | None,
+    ready: Path | None = None,
 ) -> None:
     """Fit the method anew for each probe, on training faces warped to the probe's landmarks."""
     training, probes = FaceSet.load(train), FaceSet.load(low)

@@ -1,7 +1,9 @@
 from pathlib import Path
+from typing import Any
 
 from facesr.reporting.reference import verify
 
 
-def run(summary: Path, reference: str, omitted: list[str], networks: list[str]) -> None:
-    print(verify(summary, Path(reference), omitted, networks))
+def run(summary: Path, reference: str, **allowances: Any) -> str:
+    """Compare each figure of the `summary` with the committed one, and say that they agree."""
+    return verify(summary, Path(reference), **allowances)

@@ -5,12 +5,20 @@ from typing import Any
 import numpy as np
 
 from facesr.arrays import METHOD_CHUNK, in_chunks, region_or_all
+from facesr.evaluation.metric import MetricInfo
 from facesr.faces import FaceSet
 from facesr.imaging.colour import luma
 from facesr.methods import METHODS
 from facesr.methods.framework.task import Pairs
 from facesr.pipeline.folds import members, models_by_fold
 from facesr.storage import write_columns
+
+WIDTH = MetricInfo("Half-width", 2, higher_is_better=False, tolerance=0.05)
+SCORES = {
+    "coverage": MetricInfo("Coverage", higher_is_better=None),  # It should be 0.9.
+    "half_width": WIDTH,
+    "constant_half_width": WIDTH._replace(title="Constant half-width"),
+}
 
 
 def run(
@@ -22,17 +30,20 @@ def run(
     scores: Path,
     settings: dict[str, Any],
 ) -> None:
-    """Calibrate on the validation faces, and score the probes' intervals."""
+    """Learn the model's uncertainty on the validation faces, and score the probes' intervals.
+
+    A probe's coverage is the share of its true pixels that lie within their intervals.
+    """
     probes, large, known, small = map(FaceSet.load, (low, truth, validation, validation_low))
     inside = region_or_all(large.region, large.shape)
     errors = np.empty((len(probes), inside.sum()), np.float32)
     covered, half_widths = np.empty((2, len(probes)))
-    for fitted, own in models_by_fold(models, probes.folds):
-        some = members(known, probes.folds[own][0])
+    for fitted, numbers in models_by_fold(models, probes.folds):
+        some = members(known, probes.folds[numbers][0])
         model = replace(fitted, method=METHODS.create(fitted.name, **settings)).calibrated(
             Pairs(known.images, small.images)[some], mask=probes.hidden, region=large.region
         )
-        for chunk in in_chunks(own, METHOD_CHUNK):
+        for chunk in in_chunks(numbers, METHOD_CHUNK):
             faces, widths = model.upscale_with_uncertainty(probes.images[chunk], probes.hidden)
             errors[chunk] = off = np.abs(luma(faces) - luma(large.images[chunk]))[:, inside]
             widths = widths[:, inside]
