@@ -1,31 +1,38 @@
 """Working folders that share a cache, and jobs that are cut short."""
 
 import os
-import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from facesr import InputError, Model
+from facesr.cli.run import workflow_folder
 from facesr.faces import FaceSet
 from facesr.pipeline.cache import Cache
-from facesr.pipeline.code import code_digest
+from facesr.pipeline.plan import SAVED_PLAN
+from facesr.pipeline.planning.planner import Planner
 from facesr.pipeline.runner import run_job
 from facesr.pipeline.steps import fit
+
+SLOT = "ne-x4-0123456789ab"
 
 
 def run_in(folder, version, finishes=True):
     """Do to the shared cache what a run does, and return the versions that are left."""
     folder.mkdir(exist_ok=True)
     os.chdir(folder)
-    cache, result = Cache(Path("../cache")), Path("../cache/runs/slot", version, "faces.npz")
-    cache.enter([f"slot/{version}"])
+    cache, result = (
+        Cache(Path("../cache")),
+        Path("../cache/upscale", SLOT, 12 * version, "faces.npz"),
+    )
+    cache.enter([f"{SLOT}/{12 * version}"])
     (result.parent / ".partial-killed").mkdir(parents=True, exist_ok=True)
     if finishes:
         result.touch()
-    cache.tidy([result])
-    return sorted(str(file.parent.name) for file in result.parents[1].rglob("faces.npz"))
+        cache.tidy([result.parent])
+    return sorted(file.parent.name[0] for file in result.parents[1].rglob("faces.npz"))
 
 
 def test_a_version_stays_until_it_is_replaced_in_every_folder_that_used_it(tmp_path, monkeypatch):
@@ -65,22 +72,40 @@ def test_a_fit_that_stops_between_folds_leaves_no_result(tmp_path, monkeypatch):
     assert not models.exists()
 
 
-def test_a_job_logs_what_it_used_and_refuses_code_that_was_edited_since_planning(tmp_path):
-    modules, log = ("facesr.pipeline.steps.get_dataset",), tmp_path / "job.log"
-    task = {"modules": modules, "settings": {"dataset": "orl", "settings": {}}}
-    rest = {"ready": str(tmp_path / "ready")}, str(log), {"runtime": 2, "mem_mb": 900}
-    with pytest.raises(SystemExit, match="edited after the run began"):
-        run_job(task | {"code": "as it was"}, *rest)
-    assert not (tmp_path / "ready").exists()
-    run_job(task | {"code": code_digest(modules)}, *rest)
-    assert (tmp_path / "ready").exists()
-    assert "s of 120" in log.read_text().splitlines()[-1]
-    assert log.read_text().endswith("MB of 900\n") == (sys.platform == "linux")
+def test_a_job_refuses_code_that_was_edited_since_planning(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FACESR_DATA", "data")
+    plan = Planner(workflow_folder(), {"methods": "bicubic"}).plan()
+    name, job = next((name, job) for name, job in plan.jobs.items() if job.step == "get_dataset")
+    SAVED_PLAN.parent.mkdir()
+    SAVED_PLAN.write_text(replace(plan, jobs={name: replace(job, source="as it was")}).as_json())
+    with pytest.raises(SystemExit):
+        run_job(name, {}, {"ready": "ready"}, "log")
+    assert Path("log").read_text().splitlines()[-1].startswith("error: this job's code was edited")
+    assert not Path("ready").exists()
+    SAVED_PLAN.write_text(plan.as_json())
+    run_job(name, {}, {"ready": "ready"}, "log")
+    assert Path("ready").exists()
+
+
+def test_cleaning_keeps_what_is_needed_what_others_claim_and_what_is_not_ours(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    for folder, version in {"theirs": "a", "gone": "b", "mine": "c"}.items():
+        run_in(tmp_path / folder, version)
+    (tmp_path / "gone").rmdir()
+    for name in ("fit/old-0123456789ab/dddddddddddd/fold0.npz", "notes/mine/kept/file"):
+        (file := tmp_path / "cache" / name).parent.mkdir(parents=True)
+        file.write_bytes(bytes(1000))
+    assert Cache(Path("../cache")).clean([f"{SLOT}/{12 * 'c'}"]) == 1000
+    left = sorted(file.parent.name for file in tmp_path.glob("cache/*/*/*/*"))
+    assert left == [12 * "a", 12 * "c", "kept"]
 
 
 def test_tidying_leaves_a_stray_file_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_in(tmp_path / "mine", "a")
-    (stray := tmp_path / "cache/runs/slot/.DS_Store").touch()
+    (stray := tmp_path / "cache/upscale" / SLOT / ".DS_Store").touch()
     assert run_in(tmp_path / "mine", "b") == ["b"]
     assert stray.exists()

@@ -91,7 +91,7 @@ def test_the_exported_pairs_are_what_our_methods_get(folder):
     assert np.array_equal(shrink([*large.values()]), [*small.values()])
     upscaled = facesr.fit("bicubic", [*large.values()], shrink).upscale([*probes.values()])
     assert np.abs(upscaled - [*results.values()]).max() <= 0.5 + 1e-9
-    assert not probes.keys() & large.keys()
+    assert not {re.sub(r"_x4-\w+", "", name) for name in probes} & large.keys()
 
 
 def test_a_method_that_is_exported_and_scored_again_gives_the_same_row(folder):
@@ -121,9 +121,9 @@ def test_a_new_export_removes_its_own_old_files_and_no_others(folder):
 def test_an_edit_to_the_method_or_a_sweep_of_it_reruns_it_alone(folder):
     method = folder / "my method.py"
     method.write_text(method.read_text().replace("task.enlarge(low) +", "1 + task.enlarge(low) +"))
-    output = run(folder, "quality", *OWN, "method.face_ridge.penalty=3e4,1e5")
+    run(folder, "quality", *OWN, "method.face_ridge.penalty=3e4,1e5")
     assert (
-        rules_run(output)
+        rules_run(folder)
         == ["fit"] * 2 + ["quality"] + ["score"] * 2 + ["tabulate"] + ["upscale"] * 2
     )
     table = (folder / "results/quickstart/tables/quality.md").read_text()

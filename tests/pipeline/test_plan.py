@@ -18,7 +18,6 @@ from facesr.datasets.lfw import LFW
 from facesr.datasets.orl import ORL
 from facesr.methods.framework.base import EXTRAS
 from facesr.pipeline.planning.planner import Planner
-from facesr.plugins import INCLUDED
 
 BOXED = {"degradation": {"kernel": "box"}, "recognisers": ["cosine"]}
 CLAIM = {"text": "", "items": "quality", "metric": "psnr", "below": {"method": "ne"}}
@@ -167,7 +166,7 @@ def test_a_users_own_experiment_is_found_and_checked():
     Path("config/experiment").mkdir(parents=True)
     mine = Path("config/experiment/mine.yaml")
     mine.write_text("# @package _global_\ndefaults: [quickstart]\nmethods: [ne]\nscales: [3]\n")
-    assert plan(experiment="mine").results == "results/mine"
+    assert plan(experiment="mine").plan().results == "results/mine"
     assert Counter(computing(plan(experiment="mine").jobs).values())["upscale"] == 1
     for text, message in [
         ("# @package _global_\nmethod: {lmcs: {k: 3}}", "unknown method 'lmcs'"),
@@ -183,7 +182,7 @@ def test_a_users_own_experiment_is_found_and_checked():
         mine.write_text(text)
         with pytest.raises(InputError, match=message):
             plan(experiment="mine")
-    assert plan().results == "results/quickstart"
+    assert plan().plan().results == "results/quickstart"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -427,4 +426,3 @@ def test_a_bad_file_of_methods_is_refused(file, text, message, monkeypatch):
     Path(file).write_text(text)
     with pytest.raises(InputError, match=message):
         plan(add=file)
-    INCLUDED.clear()

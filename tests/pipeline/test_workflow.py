@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 import zipfile
 from pathlib import Path
@@ -17,7 +18,7 @@ from runs import ENVIRONMENT, command, rules_run, run, summary
 from skimage.metrics import peak_signal_noise_ratio
 
 import facesr
-from facesr.cli.run import snakemake_command, workflow_folder
+from facesr.cli.run import snakemake_arguments, workflow_folder
 
 SMALL = ["scales=4", "methods=bicubic,eigen_patches,lmcss", "method.lmcss.k=50"]
 in_turn = pytest.mark.xdist_group("workflow")
@@ -55,15 +56,19 @@ def test_a_second_run_does_nothing_and_a_sweep_only_what_is_new(finished):
     assert "Nothing to be done" in run(finished, *SMALL)
     figures = finished / "results/quickstart/figures"
     (figures / "mine.png").touch()
-    swept = rules_run(run(finished, *SMALL[:2], "method.lmcss.k=50,100", "report.cmc=null"))
+    run(finished, *SMALL[:2], "method.lmcss.k=50,100", "report.cmc=null")
+    swept = rules_run(finished)
     assert {path.name for path in figures.glob("*.png")} == {"faces.png", "mine.png"}
     assert [rule for rule in swept if rule in ("fit", "upscale", "register")] == ["upscale"]
     assert set(summary(finished).settings) == {"", "k=50", "k=100"}
     assert (figures / "sweeps/orl_lmcss_k.png").is_file()
 
     shutil.rmtree(finished / ".snakemake/metadata")  # Even without these records, tables keep up.
-    assert "upscale" not in rules_run(run(finished, *SMALL))
+    run(finished, "results/quickstart/summary.csv", *SMALL)
+    assert rules_run(finished) == ["summarise"]
     assert set(summary(finished).settings) == {"", "k=50"}
+    run(finished, *SMALL)
+    assert not (figures / "sweeps/orl_lmcss_k.png").exists()
 
 
 @in_turn
@@ -79,20 +84,30 @@ def test_verify_accepts_a_rerun_and_refuses_a_changed_figure(finished):
 @in_turn
 def test_a_killed_run_resumes_on_one_core_to_the_same_tables(finished, tmp_path):
     first = subprocess.Popen(command(*SMALL), cwd=tmp_path, env=ENVIRONMENT, start_new_session=True)
-    while first.poll() is None and not list(tmp_path.glob("results/cache/runs/lmcss*/*/job.log")):
+    while first.poll() is None and not list(
+        tmp_path.glob("results/cache/upscale/lmcss*/*/job.log")
+    ):
         time.sleep(0.02)
     os.killpg(first.pid, signal.SIGSTOP)
     assert "another run is using" in run(tmp_path, *SMALL, fails=True)
     os.killpg(first.pid, signal.SIGKILL)
     first.wait()
-    assert "degrade" not in rules_run(run(tmp_path, *SMALL))
+    run(tmp_path, *SMALL)
+    assert "degrade" not in rules_run(tmp_path)
     for table in ("summary.csv", "comparisons.csv", "tables/quality.md", "tables/recognition.tex"):
         here, there = (folder / "results/quickstart" / table for folder in (tmp_path, finished))
         assert here.read_text() == there.read_text()
 
 
 def test_a_mistake_stops_plain_snakemake_without_a_traceback(tmp_path):
-    snakemake = [*snakemake_command([]), "--config", "method__lmcss__kk=50,100"]
+    snakemake = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *snakemake_arguments([]),
+        "--config",
+        "method__lmcss__kk=50,100",
+    ]
     done = subprocess.run(snakemake, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr.splitlines()[-1].startswith("error: method lmcss: unknown setting 'kk'")
@@ -122,8 +137,8 @@ def test_lfw_runs_from_pictures_that_are_there_already(shared, tmp_path):
 
 def test_pairs_after_snakemakes_own_options_are_not_overrides():
     theirs = ["--cores", "2", "--default-resources", "slurm_account=lab", "mem_mb=9"]
-    command = snakemake_command(["scales=4", *theirs, "dataset=lfw"])
-    assert command[5:] == [*theirs, "--config", 'scales="4"', 'dataset="lfw"']
+    command = snakemake_arguments(["scales=4", *theirs, "dataset=lfw"])
+    assert command[2:] == [*theirs, "--config", 'typed=["scales=4", "dataset=lfw"]']
 
 
 @pytest.mark.parametrize("seed", "123")

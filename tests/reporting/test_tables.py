@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from facesr.evaluation import METRICS
 from facesr.evaluation.bootstrap import mean_with_interval
 from facesr.reporting import tables
 from facesr.reporting.claims import claims
@@ -11,6 +12,8 @@ from facesr.reporting.runs import Run
 from facesr.reporting.summary import compare_all, differences, per_image
 
 SUBJECTS = ["007", "7", "NA", *(f"s{i}" for i in range(37))]
+
+LEGEND = {"psnr": METRICS["psnr"].info()}
 
 
 @pytest.fixture
@@ -28,7 +31,9 @@ def runs(tmp_path):
         scores = pd.DataFrame({"image": range(40), "subject": SUBJECTS, "psnr": faces + gain})
         scores.to_csv(tmp_path / f"{name}.csv", index=False)
         files = {"quality": tmp_path / f"{name}.csv"}
-        made.append(Run("toy", "corrected", name, name.upper(), {}, 4, 10, {}, files, item="t"))
+        made.append(
+            Run("toy", "corrected", name, name.upper(), {}, 4, 10, {}, files, LEGEND, item="t")
+        )
     return made
 
 
@@ -99,4 +104,4 @@ def test_text_stays_text_in_every_format(tmp_path):
     expected = r"=a\textbar{}\textless{}b\textgreater{}\&50\%\_\textbackslash{}x & -1.0 \\"
     assert expected in as_latex("Title", blocks)
     write_csv(tmp_path / "table.csv", as_columns(blocks))
-    assert (tmp_path / "table.csv").read_text().splitlines()[1] == f"Here,'{text},-1"
+    assert (tmp_path / "table.csv").read_text().splitlines()[1] == f"Here,'{text},-1,"

@@ -60,7 +60,8 @@ class Plan:
             return self.reports[name]
         if not self.missing:
             raise unknown("report item", name, self.items)
-        possible = f"the targets {', '.join(self.reports)}" if self.reports else "nothing"
+        targets = ", ".join(report for report in self.reports if report != "clean")
+        possible = f"the targets {targets}" if targets else "nothing"
         raise InputError("\n".join([*self.missing, f"Until then, {possible} can be made."]))
 
     def cached_folders(self) -> dict[str, Path]:
