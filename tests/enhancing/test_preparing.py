@@ -45,6 +45,18 @@ def test_faces_are_prepared_again_only_if_they_or_the_cache_have_changed(manifes
     assert digest() != first
 
 
+def test_a_picture_that_keeps_its_size_and_date_is_still_seen_to_change(manifest):
+    file = manifest.with_name("3.png")
+    image = Image.open(file).copy()
+    image.save(file, "BMP")
+    first, status = preparing.training_faces(str(manifest)).images, file.stat()
+    image.point(lambda v: v // 2).save(file, "BMP")
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    again = preparing.training_faces(str(manifest)).images
+    assert file.stat().st_size == status.st_size
+    assert np.abs(again[3] - first[3] / 2).max() < 2
+
+
 def test_a_full_disk_costs_only_the_cache(manifest, room):
     with room(50_000):
         uncached = preparing.training_faces(str(manifest)).description

@@ -1,6 +1,5 @@
 """The training faces, in their own poses: ready to be warped to a face, or cut into parts."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +11,7 @@ from facesr.arrays import Array
 from facesr.imaging.landmarks import mirrored
 from facesr.imaging.registration import EYE_DISTANCE
 from facesr.methods.framework.aligned_dictionary import AlignedDictionary
+from facesr.methods.safeguards.top_up import copies_of_each, mirrored_copies
 
 # Each face is used as it is and mirrored; those of a small set several times, moved a little.
 FEWEST_SAMPLES = 750
@@ -32,8 +32,12 @@ class TrainingFaces:
 
     @cached_property
     def dictionary(self) -> AlignedDictionary:
-        """The faces and their mirror images, ready to be warped to any face."""
-        return AlignedDictionary(*self._samples())
+        """The faces, topped up with mirrored copies, which the jitter of their points shifts."""
+        count, _, width = self.images.shape
+        copies = copies_of_each(count, FEWEST_SAMPLES)
+        landmarks = self.landmarks.repeat(copies, axis=0)
+        landmarks[1::2] = mirrored(landmarks[1::2], width)
+        return AlignedDictionary(mirrored_copies(self.images, copies), landmarks)
 
     def parts(self, side: int) -> Array:
         """Return (count, side, side) squares of the faces, so cut that no place is special."""
@@ -51,12 +55,3 @@ class TrainingFaces:
         # Of a single person, other pictures are the best there is.
         ranks = self.people[samples * len(self.people) // count] if self.people.any() else samples
         return ranks >= int((1 - HELD_OUT) * (ranks.max() + 1))
-
-    def _samples(self) -> tuple[Array, Array]:
-        """One face's copies stand together, since a method may hold out the last few."""
-        count, _, width = self.images.shape
-        copies = 2 * math.ceil(FEWEST_SAMPLES / (2 * count))
-        images, landmarks = (each.repeat(copies, axis=0) for each in (self.images, self.landmarks))
-        images[1::2] = images[1::2, :, ::-1]
-        landmarks[1::2] = mirrored(landmarks[1::2], width)
-        return images, landmarks
