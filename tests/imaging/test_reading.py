@@ -142,6 +142,11 @@ def test_an_unclear_scale_is_refused(tmp_path, values, cause):
 def test_every_mode_shows_the_same_face(tmp_path, mode):
     image = Image.fromarray(CLEAN)
     (image.quantize() if mode[0] == "P" else image).convert(mode).save(tmp_path / "face.tif")
+    if mode == "YCbCr" and int(Image.__version__.partition(".")[0]) < 13:
+        # These read it only if it is compressed.
+        with pytest.raises(InputError, match=r"face\.tif: cannot be decoded"):
+            read_image(tmp_path / "face.tif")
+        image.convert(mode).save(tmp_path / "face.tif", compression="tiff_lzw")
     assert psnr(read_image(tmp_path / "face.tif"), GREY if mode == "LA" else CLEAN) > 35
 
 

@@ -72,4 +72,4 @@ def _keypoints(
 def _progress(items: Iterable, title: str) -> Iterable:
     from tqdm import tqdm  # An idle rerun never needs it.
 
-    return tqdm(items, title, unit=" pictures", delay=1, mininterval=1, disable=None)
+    return tqdm(items, title, unit=" pictures", delay=1, disable=None)

@@ -81,7 +81,7 @@ class Survey:
             _require_detector([entry for entry in entries if entry.landmarks is None])
         failures, saved = {}, time.monotonic()
         try:
-            for entry in tqdm(entries, "Surveying", unit=" pictures", delay=1, mininterval=1):
+            for entry in tqdm(entries, "Surveying", unit=" pictures", delay=1, disable=None):
                 try:
                     content = Path(entry.path).read_bytes()
                 except OSError as error:
