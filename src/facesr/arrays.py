@@ -43,13 +43,28 @@ def as_faces(faces: ArrayLike, what: str) -> Array:
     if darkest < -128 or brightest > 384:
         raise InputError(f"the {what} run from {darkest:g} to {brightest:g}; scale them to 0-255")
     # An 8-bit face that is as dark as this has whole levels.
-    if is_unit_range(darkest, brightest) and any(map(_has_fractions, in_chunks(batch))):
-        start = -1 if darkest < -0.5 else 0
-        raise InputError(f"the {what} run from {start} to 1, or about that; scale them to 0-255")
+    if _is_unit_range(darkest, brightest) and any(map(_has_fractions, in_chunks(batch))):
+        raise _unit_range_error(what, darkest)
     return batch
 
 
-def is_unit_range(darkest: float, brightest: float) -> bool:
+def check_same_scale(faces: Array, reference: Array, what: str) -> None:
+    """Refuse `faces` that run from 0 to 1 or so, even rounded, if their `reference` is not dark.
+
+    The reference is the same faces at another size. Only the range counts, not the likeness.
+    """
+    if _is_unit_range(faces.min(initial=0), faces.max(initial=0)) and faces.any():
+        brightness = reference.mean(axis=tuple(range(1, reference.ndim)))
+        if brightness.max() > 2 * UNIT_LIMIT:
+            raise _unit_range_error(what, faces.min())
+
+
+def _unit_range_error(what: str, darkest: float) -> InputError:
+    start = -1 if darkest < -0.5 else 0
+    return InputError(f"the {what} run from {start} to 1, or about that; scale them to 0-255")
+
+
+def _is_unit_range(darkest: float, brightest: float) -> bool:
     """Whether values stay within 0 to 1 or -1 to 1, as other libraries' do, or overshoot those."""
     return darkest > -UNIT_LIMIT and brightest < UNIT_LIMIT
 

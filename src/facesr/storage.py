@@ -4,19 +4,18 @@ import csv
 import errno
 import json
 import os
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from facesr.arrays import Arrays
+from facesr.arrays import Array, Arrays
 from facesr.errors import InputError, WriteError
 
 PathLike = str | os.PathLike[str]
@@ -104,19 +103,22 @@ def save_archive(target: PathLike, header: dict[str, Any], arrays: Arrays) -> No
 
 
 def load_archive(source: PathLike) -> tuple[dict[str, Any], Arrays]:
+    """Return the header and the arrays that `save_archive` wrote."""
     try:
-        with Path(source).open("rb") as file:
-            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+        with ZipFile(source) as archive:
+            names = archive.namelist()
+            arrays = {name.removesuffix(".npy"): _read_array(archive, name) for name in names}
         return dict(json.loads(arrays.pop("__header__").item())), arrays
     except OSError as error:
         raise InputError(f"{source}: {error.strerror or 'damaged file'}") from error
-    except (
-        BadZipFile,
-        EOFError,
-        KeyError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-        zlib.error,
-    ) as error:
+    except Exception as error:  # The parsers of ZIP, .npy and JSON fail in a dozen ways.
         raise InputError(f"{source}: damaged, or not written by facesr ({error})") from error
+
+
+def _read_array(archive: ZipFile, name: str) -> Array:
+    with archive.open(name) as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        # ZIP's checksum is checked at a member's end, which a damaged shape or type may not reach.
+        if member.read(1):
+            raise ValueError(f"{name} is longer than its array")
+        return array

@@ -1,5 +1,6 @@
 """The contract for the methods with a network, at tiny budgets, and what is particular to them."""
 
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -17,6 +18,7 @@ from facesr import Degradation, InputError
 from facesr.methods.deep.crops import Crops
 from facesr.methods.deep.grid import FineGrid
 from facesr.methods.framework.task import Pairs, Task
+from facesr.storage import write_text
 
 torch = pytest.importorskip("torch")
 safetensors = pytest.importorskip("safetensors.torch")
@@ -230,6 +232,24 @@ def test_a_name_is_asked_of_the_hub(vgg, fit, train, monkeypatch):
     hub = {("some/vgg", "model.safetensors"): vgg}
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *file: hub[file])
     assert same_weights(fit("srgan", train[:9], content="some/vgg"), fit("srgan", train[:9]))
+
+
+def test_once_downloaded_the_content_needs_no_network(vgg, tmp_path, monkeypatch):
+    def fetch(source, name):  # Into the layout of Hugging Face's cache.
+        folder = tmp_path / f"models--{source.replace('/', '--')}"
+        write_text(folder / "refs/main", "abc")
+        (folder / "snapshots/abc").mkdir(parents=True)
+        return shutil.copy(vgg, folder / "snapshots/abc" / name)
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fetch)
+    method = facesr.METHODS.create("srgan", content="some/vgg")
+    assert method.downloads
+    assert not method.but(content=vgg).downloads
+    assert not method.but(adversarial_steps=0).downloads
+    method.download()
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
+    assert len(content.content_features("some/vgg", 22)) == len(content.content_features(vgg, 22))
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,9 @@ class TLcR(PatchMethod):
         return {"smooth": smooth, "missed": training.high - smooth}
 
     def estimate(self, arrays: Arrays, low: Array, task: Task) -> Array:
+        # The compiled code that cuts the candidates checks no bounds.
+        if any(arrays[name].shape[1:] != task.shape for name in ("smooth", "missed")):
+            raise ValueError(f"the training faces are not of shape {task.shape}")
         grid, smooth = self.grid(task), task.enlarge(low)
         boxes = [window.high for window in grid.windows]
         searches = [self._search(arrays, smooth, box) for box in boxes]

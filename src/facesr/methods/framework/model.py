@@ -2,13 +2,23 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facesr.arrays import METHOD_CHUNK, Array, Arrays, Shape, as_faces, in_chunks, thinning
+from facesr.arrays import (
+    METHOD_CHUNK,
+    Array,
+    Arrays,
+    Shape,
+    as_faces,
+    check_same_scale,
+    in_chunks,
+    thinning,
+)
 from facesr.errors import InputError, about
 from facesr.imaging.colour import chroma, luma
 from facesr.imaging.degradation import Degradation
@@ -36,11 +46,19 @@ class _Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A fitted method, as `fit` and `load` return it.
+
+    It upscales faces of one size, `task.low_shape`, to `task.shape`. `arrays` are what the method
+    learnt, and `calibration` what `calibrated` learnt about its errors. The method sees only luma:
+    the model checks the faces, fills in what is hidden, adds the colour and clips the result.
+    """
+
     name: str
     method: Method
     task: Task
     arrays: Arrays = field(repr=False)
     calibration: Arrays = field(repr=False, default_factory=dict)
+    file: PathLike | None = field(repr=False, default=None)  # That it was loaded from.
 
     def upscale(self, low: ArrayLike, mask: ArrayLike | None = None) -> Array:
         """Return the large version of (n, h, w) or (n, h, w, 3) faces, as floats from 0 to 255.
@@ -66,7 +84,8 @@ class Model:
         for part in self._parts(low, mask):
             faces[part.numbers] = self._finished(part)
             grey = part.large.clip(0, 255), luma(part.seen)
-            widths[part.numbers] = half_widths(self.calibration, *grey, self.task)
+            with self._blaming_the_file():
+                widths[part.numbers] = half_widths(self.calibration, *grey, self.task)
         return faces, widths
 
     def calibrated(
@@ -82,7 +101,7 @@ class Model:
             mask = np.asarray(mask)[kept]
         pairs = pairs[kept]
         results, seen = np.empty(pairs.high.shape), np.empty(pairs.low.shape)
-        for part in self._parts(self._checked(pairs.low), mask):
+        for part in self._parts(pairs.low, mask):
             results[part.numbers], seen[part.numbers] = self._finished(part), part.seen
         return replace(self, calibration=calibrate(results, seen, pairs, self.task))
 
@@ -108,15 +127,35 @@ class Model:
         return (part.large[..., None] + self.task.interpolate(chroma(part.seen))).clip(0, 255)
 
     def _apply(self, low: Array, hidden: Array) -> Array:
-        if hidden.any():
-            large = self.method.upscale_masked(self.arrays, low, hidden, self.task)
-        else:
-            large = self.method.upscale(self.arrays, low, self.task)
+        with self._blaming_the_file():
+            if hidden.any():
+                large = self.method.upscale_masked(self.arrays, low, hidden, self.task)
+            else:
+                large = self.method.upscale(self.arrays, low, self.task)
         if np.shape(large) != (expected := (len(low), *self.task.shape)):
             raise InputError(f"method {self.name} returned shape {np.shape(large)}, not {expected}")
+        if (large := np.asarray(large)).dtype.kind not in "uif":
+            raise InputError(f"method {self.name} returned values of type {large.dtype}")
         if not np.isfinite(large).all():
             raise InputError(f"method {self.name} returned NaN or infinite values")
-        return np.asarray(large)
+        check_same_scale(large, low, f"results of method {self.name}")
+        return large
+
+    @contextmanager
+    def _blaming_the_file(self) -> Iterator[None]:
+        """A file whose header was edited may open, and yet not suit its own arrays."""
+        try:
+            yield
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            # A custom method's author needs the traceback, as the fault is more likely the code's.
+            if self.file is None or not type(self.method).__module__.startswith("facesr."):
+                raise
+            cause = f"{type(error).__name__}: {error}"
+            raise InputError(
+                f"{self.file}: damaged: its arrays do not suit its settings ({cause})"
+            ) from error
 
     def _by_mask(self, mask: ArrayLike | None, count: int) -> list[tuple[Array, Array]]:
         """Return each distinct mask of the small faces, with the numbers of those that have it."""
@@ -191,25 +230,29 @@ def load(path: PathLike) -> Model:
             raise InputError("not a facesr model")
         if isinstance(version := header.get("version"), int) and version > VERSION:
             raise InputError(f"model format {version} needs a newer facesr")
-        with about("damaged"):
+        try:
             stated = _Header(**header)
-            if stated.shapes != _shapes(arrays):
-                raise InputError("its arrays are not those that were saved")
+        except (InputError, TypeError) as error:  # The latter from a degradation with no scale.
+            raise InputError(f"damaged: {error}") from None
+        if stated.shapes != _shapes(arrays):
+            raise InputError("damaged: its arrays are not those that were saved")
         method = METHODS.create(stated.method, **stated.settings)
         method.check_installed()
-        task = CONVENTIONS.create(stated.conventions, **stated.task)
+        task = CONVENTIONS.create(stated.conventions, **dict(stated.task))
     names = [name for name in arrays if name.startswith(CALIBRATION)]
     calibration = {name.removeprefix(CALIBRATION): arrays.pop(name) for name in names}
-    return Model(stated.method, method, task, arrays, calibration)
+    return Model(stated.method, method, task, arrays, calibration, path)
 
 
 class _Header(Settings):
+    """What a model's file says about its arrays. docs/python.md describes the format."""
+
     format: str
     version: Literal[1]
     method: str
     settings: dict[str, Any]
     conventions: str
-    task: dict[str, Any]
+    task: Task
     shapes: dict[str, list[int]]
 
 
@@ -230,11 +273,15 @@ def _pairs(
     if (shape := large.shape[1:3]) != (wanted or shape):
         raise InputError(f"the {what} must have the training faces' shape, {wanted}, not {shape}")
     # Colour faces shrink in colour, as the probes did, so both have the same rounding noise.
-    small = as_faces(faces.small, what) if isinstance(faces, Pairs) else degradation(large)
+    small = (
+        as_faces(faces.small, f"small {what}") if isinstance(faces, Pairs) else degradation(large)
+    )
     if small.shape[:3] != (expected := (len(large), *degradation.low_shape(shape))):
         raise InputError(f"the small {what} should have shape {expected}, not {small.shape[:3]}")
-    if region is None and isinstance(faces, Pairs):
-        region = faces.region
+    if isinstance(faces, Pairs):
+        check_same_scale(small, large, f"small {what}")
+        check_same_scale(large, small, what)
+        region = faces.region if region is None else region
     inside = None if region is None else np.asarray(region, bool)
     if inside is not None and (inside.shape != shape or not inside.any()):
         raise InputError(f"the region should have the shape of the {what}, {shape}, and some True")

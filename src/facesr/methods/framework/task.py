@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
+from pydantic import PositiveInt
 
 from facesr.arrays import Array, Shape, chunk_slices, region_or_all, thinning
 from facesr.errors import InputError
@@ -81,7 +82,7 @@ class Task(Settings):
     as_published: ClassVar[bool] = False
 
     degradation: Degradation
-    shape: Shape
+    shape: tuple[PositiveInt, PositiveInt]
 
     @property
     def low_shape(self) -> Shape:

@@ -11,6 +11,8 @@ from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.ours.augmentation import Sampler
 from facesr.methods.ours.base import FaithfulMethod
 from facesr.methods.ours.kernel_cascade import SAMPLES, KernelCascade
+from facesr.provenance.code import code_digest
+from facesr.provenance.digests import digest
 from facesr.storage import cache_folder
 
 if TYPE_CHECKING:
@@ -99,9 +101,12 @@ class PositionNet(FaithfulMethod):
 
         Some `drawn` small faces stand for the function that makes them.
         """
-        key = sha256(repr((self.but(texture=0), task)).encode())
-        for array in (training.large, training.small, training.region, drawn):
-            key.update(b"" if array is None else np.ascontiguousarray(array).data)
-        for code in sorted(Path(__file__).parents[1].glob("*/*.py")):
-            key.update(code.read_bytes())
-        return cache_folder() / "training" / f"{key.hexdigest()[:24]}.npz"
+        faces = training.large, training.small, training.inside, drawn
+        key = digest(
+            self.but(texture=0).plain(),
+            task.conventions,
+            task.plain(),
+            [sha256(np.ascontiguousarray(array).data).hexdigest() for array in faces],
+            code_digest((__name__, type(self).__module__, type(task).__module__)),
+        )
+        return cache_folder() / "training" / f"{key}.npz"
