@@ -56,6 +56,9 @@ def read_both(file, text, picture):
         table(["path", "subject", *NUMBERED], ["a 1.jpg", "ada", *CELLS]),
         table(["file", "subject", "points"], ["a 1.jpg", "ada", " ".join(CELLS)]),
         table(["image_id", *CELEBA], ["a 1.jpg", *CELLS]),
+        table(
+            ["path", *(f" {name}(px)" for name in NUMBERED), "subject"], ["a 1.jpg", *CELLS, "ada"]
+        ),
         celeba_list("a 1.jpg"),
         celeba_list("a 1.jpg", header=["image_id", *CELEBA]),
     ],
@@ -111,6 +114,13 @@ def test_a_missing_column_is_named(names, dropped, tmp_path):
     for read in (read_manifest, PointFile):
         with pytest.raises(InputError, match=rf"t\.csv: .* but not {', '.join(dropped)}$"):
             read(file)
+
+
+def test_the_centres_of_the_eyes_and_mouth_come_before_other_points(tmp_path):
+    header = ["path", "subject", *columns("nose mouth_top left_eye right_eye mouth")]
+    (tmp_path / "a.jpg").touch()
+    (tmp_path / "t.csv").write_text(table(header, ["a.jpg", "ada", *CELLS]))
+    assert_array_equal(read_manifest(tmp_path / "t.csv")[0][0].landmarks, FIVE[2:])
 
 
 def test_a_manifests_other_coordinates_are_not_landmarks(tmp_path):

@@ -43,7 +43,8 @@ def find_point_table(path: Path, text: str, is_header: Callable[[list[str]], boo
     lines = enumerate(StringIO(text, newline=None), 1)
     for _, line in islice(lines, HEADER_WITHIN):
         header = [name for name in map(column_name, line.split()) if name not in PICTURE]
-        if len(header) > 2 and "\t" not in line and all(map(COORDINATE.fullmatch, header)):
+        is_spaced = len(header) > 2 and not re.search(r"[,;\t|]", line)
+        if is_spaced and all(map(COORDINATE.fullmatch, header)):
             # Split from the right, since a picture's name may hold spaces.
             rows = {at: row.strip().rsplit(None, len(header)) for at, row in lines if row.strip()}
             if any(len(row) > len(header) for row in rows.values()):
@@ -150,13 +151,13 @@ def point_order(labels: Sequence[str]) -> list[int]:
 
 def _stated_order(labels: list[str]) -> list[int] | None:
     """Return the order if the labels number the points, or name the eyes, nose and mouth."""
+    if set(THREE) <= set(labels) and len(labels) != 68:
+        return [labels.index(label) for label in THREE]
     if len(series := _series(labels)) in COUNTS:
         return sorted(series, key=series.__getitem__)
     eyes, noses, mouths = _parts(labels)
     if len(eyes) == 2 and len(noses) == 1 and len(mouths) == 2:
         return eyes + noses + mouths
-    if set(THREE) <= set(labels) and len(labels) != 68:
-        return [labels.index(label) for label in THREE]
     return eyes + mouths if len(eyes) == 2 and len(mouths) == 1 else None
 
 
