@@ -6,6 +6,7 @@ Starting Python and importing the libraries is most of what a job on a few faces
 import runpy
 import sys
 
+from snakemake.benchmark import benchmarked
 from snakemake.cli import main
 from snakemake.script import PythonScript
 
@@ -15,7 +16,8 @@ from facesr.cli.run import snakemake_arguments
 def execute_script(self, fname, edit=False):
     path = sys.path.copy()  # Each script appends the whole path to itself.
     try:
-        runpy.run_path(fname)
+        with benchmarked(benchmark_record=self.bench_record):
+            runpy.run_path(fname)
     except SystemExit as refusal:
         raise RuntimeError(refusal.code) from None
     finally:
