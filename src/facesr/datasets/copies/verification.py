@@ -12,7 +12,7 @@ LEAST_OVERLAP = 0.6  # Of the smaller face's disc: neighbours in one photograph 
 LARGEST_SCALE = 8
 STEPS = 5
 # Copies leave up to 0.15, or 0.45 after harsh compression or aliasing. Different photographs leave
-# more than 1, unless they were taken moments apart of someone who sat still.
+# over 0.65, unless they were taken moments apart of someone who sat still.
 TOLERANCE = 0.5
 
 
