@@ -28,7 +28,8 @@ QUICK = {
     "position_net": {"steps": 60, "blocks": 1, "width": 16, "cascade": 0},
 }
 # SRCNN and SRGAN, which needs a VGG, are put to the same tests in test_deep.py.
-NAMES = [n for n in METHODS if n not in ("srcnn", "srgan") and not METHODS[n].missing_extra()]
+ELSEWHERE = ("srcnn", "srgan", "_staged")  # And methods in stages have test_staged.py.
+NAMES = [n for n in METHODS if not n.endswith(ELSEWHERE) and not METHODS[n].missing_extra()]
 LEAST_GAINS = {"bspline": 0.1, "lanczos": 0.1}
 SHRINK = Degradation(scale=4)
 each_method = pytest.mark.parametrize("name", NAMES)

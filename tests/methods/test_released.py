@@ -9,7 +9,9 @@ import facesr
 from facesr import METHODS
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if name != "srgan"])
+@pytest.mark.parametrize(
+    "name", [name for name in METHODS if not name.endswith(("srgan", "_staged"))]
+)
 def test_a_released_model_gives_the_same_faces(name, shared):
     if remedy := METHODS[name].missing_extra():
         pytest.skip(remedy)

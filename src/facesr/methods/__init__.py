@@ -31,6 +31,11 @@ METHODS = Catalogue[Method](
     selfex="selfex.SelfEx",
     srcnn="deep.srcnn.SRCNN",
     srgan="deep.srgan.SRGAN",
+    scsr_staged="staged.StagedScSR",
+    kim_kwon_staged="staged.StagedKimKwon",
+    selfex_staged="staged.StagedSelfEx",
+    srcnn_staged="staged.StagedSRCNN",
+    srgan_staged="staged.StagedSRGAN",
 )
 
 CONVENTIONS = Catalogue[Task](
