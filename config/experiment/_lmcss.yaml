@@ -134,111 +134,117 @@ report:
   claims:
     kind: claims
     title: The claims of the LM-CSS paper
+    as_published:  # The authors' code printed the paper's figures, for LM-CSS and its rivals.
+      design: {conventions: released}
     claims:
       - text: LM-CSS beats LINE by about 1 dB
         items: [table_3, table_4]
         metric: psnr
-        above: {method: lmcss, k: 150}
-        below: {method: line, k: 150}
+        better: {method: lmcss, k: 150}
+        worse: {method: line, k: 150}
         by: 0.5
       - text: LM-CSS beats LINE even with k = 50
         items: [table_3, table_4]
         metric: psnr
-        above: {method: lmcss, k: 50}
-        below: {method: line, k: 150}
+        better: {method: lmcss, k: 50}
+        worse: {method: line, k: 150}
       - text: LM-CSS beats Eigen-Patches
         items: table_3
         metric: psnr
-        above: {method: lmcss, k: 150}
-        below: {method: eigen_patches}
+        better: {method: lmcss, k: 150}
+        worse: {method: eigen_patches}
       - text: LM-CSS has a higher PSNR with all atoms than with k = 150
         items: [table_6, table_7]
         metric: psnr
-        above: {method: lmcss, k: all}
-        below: {method: lmcss, k: 150}
+        better: {method: lmcss, k: all}
+        worse: {method: lmcss, k: 150}
       - text: LINE loses 1 to 2 dB with k = 50
         items: [table_6, table_7]
         metric: psnr
-        above: {method: line, k: 150}
-        below: {method: line, k: 50}
+        better: {method: line, k: 150}
+        worse: {method: line, k: 50}
         by: 1
       - text: A small k helps recognition
         items: [table_1, table_2]
         metric: lbp_rank1
-        above: {method: lmcss, k: 50}
-        below: {method: lmcss, k: 150}
+        better: {method: lmcss, k: 50}
+        worse: {method: lmcss, k: 150}
       - text: LM-CSS is recognised more often than LINE
         items: [table_1, table_2]
         metric: lbp_rank1
-        above: {method: lmcss, k: 50}
-        below: {method: line, k: 150}
+        better: {method: lmcss, k: 50}
+        worse: {method: line, k: 150}
       - text: LM-CSS gains 2 to 8 points of rank-1 over Eigen-Patches
         items: [table_1, table_2]
         metric: lbp_rank1
-        above: {method: lmcss, k: 50}
-        below: {method: eigen_patches}
+        better: {method: lmcss, k: 50}
+        worse: {method: eigen_patches}
         by: 0.02
       - text: Upscaling gains 20 points of rank-1 or more over bicubic on the smallest faces
         items: [table_1, table_2]
         metric: lbp_rank1
-        above: {method: lmcss, k: 50}
-        below: {method: bicubic}
+        better: {method: lmcss, k: 50}
+        worse: {method: bicubic}
         by: 0.2
         scales: [5]
       - text: LM-CSS with LBP gains 34 points of rank-1 or more over DFD on very small faces
         items: [table_1, table_2]
         metric: lbp_rank1
-        above: {method: lmcss, k: 50}
-        below: {method: bicubic, metric: dfd_rank1}
+        better: {method: lmcss, k: 50}
+        worse: {method: bicubic, metric: dfd_rank1}
         by: 0.34
         scales: [5, 4]
       - text: Neighbour Embedding has a higher PSNR with all atoms than with k = 200
         items: figure_1
         metric: psnr
-        above: {method: ne, k: all}
-        below: {method: ne, k: 200}
+        better: {method: ne, k: all}
+        worse: {method: ne, k: 200}
       - text: Neighbour Embedding keeps more texture with k = 200 than with all atoms
         items: figure_1
         metric: texture_consistency
-        above: {method: ne, k: 200}
-        below: {method: ne, k: all}
+        better: {method: ne, k: 200}
+        worse: {method: ne, k: all}
       - text: Searching the high-resolution manifold preserves more neighbours (k = 50)
         items: figure_4
         metric: preserved_high
-        above: {k: 50}
-        below: {k: 50, metric: preserved_low}
-      - text: NE-LRM has a larger error than NE-HRM (k = 50)
+        better: {k: 50}
+        worse: {k: 50, metric: preserved_low}
+      - text: NE-HRM has a smaller error than NE-LRM (k = 50)
         items: figure_5
-        metric: error_low
-        above: {k: 50}
-        below: {k: 50, metric: error_high}
-      - text: Nearest neighbours fit the first estimate worse than the sparse support (k = 50)
+        metric: error_high
+        better: {k: 50}
+        worse: {k: 50, metric: error_low}
+      - text: The sparse support fits the first estimate better than nearest neighbours do (k = 50)
         items: figure_6
-        metric: misfit_neighbours
-        above: {k: 50}
-        below: {k: 50, metric: misfit_support}
+        metric: misfit_support
+        better: {k: 50}
+        worse: {k: 50, metric: misfit_neighbours}
       - text: Aligning the dictionary helps in the wild
         items: wild
         metric: psnr
-        above: {method: lmcss, dictionary: aligned}
-        below: {method: lmcss, dictionary: unaligned}
+        better: {method: lmcss, dictionary: aligned}
+        worse: {method: lmcss, dictionary: unaligned}
       - text: Aligning the dictionary helps in the wild
         items: wild
         metric: ssim
-        above: {method: lmcss, dictionary: aligned}
-        below: {method: lmcss, dictionary: unaligned}
+        better: {method: lmcss, dictionary: aligned}
+        worse: {method: lmcss, dictionary: unaligned}
       - text: In the wild, LM-CSS beats LINE
         items: wild
         metric: psnr
-        above: {method: lmcss, dictionary: aligned}
-        below: {method: line, dictionary: aligned}
+        better: {method: lmcss, dictionary: aligned}
+        worse: {method: line, dictionary: aligned}
       - text: In the wild, LM-CSS beats NCSR
         items: wild
         metric: psnr
-        above: {method: lmcss, dictionary: aligned}
-        below: {method: ncsr}
+        better: {method: lmcss, dictionary: aligned}
+        worse: {method: ncsr}
+        as_published:  # With the sizes of NCSR's own release.
+          design:
+            conventions: released
+            method: {ncsr: {patch_size: 6, clusters: 64, iterations: 160}}
       - text: In the wild, LM-CSS keeps more texture than Eigen-Patches
         items: wild
         metric: texture_consistency
-        above: {method: lmcss, dictionary: aligned}
-        below: {method: eigen_patches, dictionary: aligned}
+        better: {method: lmcss, dictionary: aligned}
+        worse: {method: eigen_patches, dictionary: aligned}

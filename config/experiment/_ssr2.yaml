@@ -22,8 +22,25 @@ methods:
   - kernel_cascade  # Ours.
 method:
   lmcss: {k: 150}
-  ssr2: {prior: [l1, l2, spectral]}
+  ssr2: {prior: [l1, l2, spectral], safeguards: false}  # The paper is about the plain method.
+  # Only the claims run these: the rivals as section 4.4 and its footnotes describe them.
+  scsr_staged:
+    largest_stage: 2
+    patch_size: 2.5  # 5 large pixels.
+    stride: 1  # 2 large pixels. The paper's 1 takes four times as long, for 0.1 to 0.2 dB.
+    atoms: 1024
+    sparsity: 0.1
+    training_sparsity: 0.1
+    back_projections: 0
+  kim_kwon_staged: {largest_stage: 4, assumes_bicubic: true, spacing: 0.25}
+  selfex_staged: {largest_stage: 8, assumes_bicubic: true, strength: 1}
+  srcnn_staged: {largest_stage: 4, largest_scale: 4, crop: 8}
+  srgan_staged: {largest_stage: 4}
 
+_plain: {method: ssr2, prior: l1, safeguards: false}
+_with_safeguarded:  # The three plain priors, and SSR2 as facesr runs it by default.
+  ssr2: {prior: l1, each: [{}, {prior: l2}, {prior: spectral}, {safeguards: true}]}
+_in_stages: {methods: [scsr_staged, kim_kwon_staged, selfex_staged, srcnn_staged, srgan_staged]}
 _l1: {ssr2: {prior: l1}}
 _rivals: {methods: [bspline, eigen_patches, ssr2], method: {ssr2: {prior: [l1, spectral]}}}
 _noise:  # The paper's variances, 0.0001, 0.001 and 0.01 of the full range squared.
@@ -46,12 +63,16 @@ report:
     title: "Table 1: quality inside the face"
     metrics: [pooled_psnr, ssim]
     published: ssr2
+    design: {method: "${_with_safeguarded}"}
   real_case:
     kind: quality
     title: The real case, in which the photograph is shrunk and then registered
     caption: Landmarks are estimated from the small picture, given the eyes and mouth to one pixel.
     metrics: [pooled_psnr, ssim]
-    design: {landmarks: small, methods: [bicubic, bspline, ne, eigen_patches, lmcss, ssr2]}
+    design:
+      landmarks: small
+      methods: [bicubic, bspline, ne, eigen_patches, lmcss, ssr2]
+      method: ${_with_safeguarded}
 
   figure_4:
     kind: frames
@@ -126,79 +147,93 @@ report:
       - text: SSR2 gains 7 dB or more over interpolation
         items: [table_1, real_case]
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: bspline}
+        better: ${_plain}
+        worse: {method: bspline}
         by: 7
       - text: SSR2 beats interpolation
         items: [table_1, real_case]
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: bspline}
-      - text: SSR2 beats Yang and others
+        better: ${_plain}
+        worse: {method: bspline}
+      - text: SSR2 beats Yang's face method
         items: table_1
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: yang}
+        better: ${_plain}
+        worse: {method: yang}
+        as_published: {only_rival: true, design: {method: {yang: {back_projections: 0}}}}
+      - text: SSR2 beats Yang's patch coding alone
+        items: table_1
+        metric: pooled_psnr
+        better: ${_plain}
+        worse: {method: yang}
+        as_published: {only_rival: true, design: "${_in_stages}", rival: {method: scsr_staged}}
       - text: SSR2 beats Kim and Kwon
         items: table_1
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: kim_kwon}
+        better: ${_plain}
+        worse: {method: kim_kwon}
+        as_published: {only_rival: true, design: "${_in_stages}", rival: {method: kim_kwon_staged}}
       - text: SSR2 beats SelfEx
         items: table_1
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: selfex}
+        better: ${_plain}
+        worse: {method: selfex}
+        as_published: {only_rival: true, design: "${_in_stages}", rival: {method: selfex_staged}}
       - text: SSR2 beats SRCNN
         items: table_1
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: srcnn}
+        better: ${_plain}
+        worse: {method: srcnn}
+        as_published: {only_rival: true, design: "${_in_stages}", rival: {method: srcnn_staged}}
       - text: SSR2 beats SRGAN
         items: table_1
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: srgan}
-      - text: L1 beats L2 as the paper has it, with no penalty
-        items: unpenalised
-        metric: pooled_psnr
-        above: {prior: l1, penalty: null, train_faces: all}
-        below: {prior: l2, penalty: 0, train_faces: all}
-      - text: L1 beats L2 when each has its best penalty
+        better: ${_plain}
+        worse: {method: srgan}
+        scales: [4, 8]  # The paper ran these in one stage, as we do.
+      - text: SSR2 beats SRGAN
         items: table_1
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: ssr2, prior: l2}
+        better: ${_plain}
+        worse: {method: srgan}
+        scales: [16]
+        as_published: {only_rival: true, design: "${_in_stages}", rival: {method: srgan_staged}}
+      - text: L1 beats L2
+        items: table_1
+        metric: pooled_psnr
+        better: ${_plain}
+        worse: {method: ssr2, prior: l2}
+        as_published: {only_rival: true, design: {method: {ssr2: {penalty: 0}}}}
       - text: L1 beats L2 weighted by the singular values
         items: table_1
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1}
-        below: {method: ssr2, prior: spectral}
+        better: ${_plain}
+        worse: {method: ssr2, prior: spectral}
       - text: Under noise of variance 0.001, SSR2 beats interpolation
         items: noise
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1, noise: 8.06}
-        below: {method: bspline, noise: 8.06}
+        better: {method: ssr2, prior: l1, noise: 8.06}
+        worse: {method: bspline, noise: 8.06}
       - text: Landmark noise of one pixel costs less than 0.5 dB
         items: figure_12
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1, landmark_error: 1}
-        below: {method: ssr2, prior: l1, landmark_error: 0}
+        better: {method: ssr2, prior: l1, landmark_error: 1}
+        worse: {method: ssr2, prior: l1, landmark_error: 0}
         by: -0.5
       - text: At 4x, SSR2's faces verify as well as the originals, within 0.005
         items: verification
         metric: cosine_auc
-        above: {method: ssr2}
-        below: {method: original}
+        better: {method: ssr2}
+        worse: {method: original}
         by: -0.005
         scales: [4]
       - text: SSR2's faces verify better than interpolated ones
         items: verification
         metric: cosine_auc
-        above: {method: ssr2}
-        below: {method: bspline}
+        better: {method: ssr2}
+        worse: {method: bspline}
       - text: SSR2 recovers a hidden mouth better than a smooth fill does
         items: occlusion
         metric: pooled_psnr
-        above: {method: ssr2, prior: l1, occlusion: mouth}
-        below: {method: bspline, occlusion: mouth}
+        better: {method: ssr2, prior: l1, occlusion: mouth}
+        worse: {method: bspline, occlusion: mouth}

@@ -7,6 +7,7 @@ defaults:
 mirror: true
 method:
   srgan: {content: timm/vgg16.tv_in1k}  # What the committed results used, in place of VGG-19.
+  srgan_staged: {content: "${method.srgan.content}"}
 
 _sets:
   sizes: [50, 100, 200, 400, all]

@@ -6,9 +6,12 @@ defaults:
 
 method:  # Only SSR2 streams its training faces. The paper gives Yang's method 1,000.
   yang: {train_faces: 1000}
+  scsr_staged: {train_faces: 1000}
   kim_kwon: {train_faces: 4000}
   srcnn: {train_faces: 4000}
+  srcnn_staged: {train_faces: 4000}
   srgan: {train_faces: 4000}
+  srgan_staged: {train_faces: 4000}
   ne: {train_faces: 4000}
   eigen_patches: {train_faces: 4000}
   lmcss: {train_faces: 4000}

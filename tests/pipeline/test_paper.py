@@ -59,4 +59,8 @@ def test_every_table_and_figure_is_made(folder):
     assert worst["psnr"].min() > 20
     assert worst[["lbp_auc", "gabor_auc", "dlib_auc"]].min() > 0.6
     claims = pd.read_csv(results / "tables/claims.csv")
-    assert "holds" in claims[claims.From == "wild"].Verdict.tolist()
+    aligning = claims[claims.Claim == "Aligning the dictionary helps in the wild"]
+    assert set(aligning.Verdict) == {"too few people"}
+    assert (aligning[["Difference", "Fairer difference"]] > 0).any().all()
+    # The main verdict is under the released conventions, which change every face a little.
+    assert (aligning["Difference"] != aligning["Fairer difference"]).all()

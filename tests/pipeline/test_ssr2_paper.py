@@ -15,7 +15,9 @@ SMALL = """\
 defaults: [ssr2_paper]
 scales: [16]
 methods: [bspline, ssr2]
-method: {ssr2: {prior: [l1, l2]}}
+method: {ssr2: {prior: [l1, l2]}, selfex_staged: {levels: 1, rounds: 1}}
+_with_safeguarded: {ssr2: {each: [{}, {prior: l2}]}}
+_in_stages: {methods: [selfex_staged]}
 _sets: {sizes: [20, all]}
 _rivals: {methods: [bspline, ssr2], method: {ssr2: {prior: l1}}}
 _noise: {scales: [16], degradation: {noise: [0, 8.06]}}
@@ -48,6 +50,16 @@ def test_every_table_and_figure_is_made(tmp_path):
         "method == 'bspline' and settings == '' and dataset == 'multipie, shape-free'"
     ).mse
     assert 10 ** (shape_free[""] / 10) == pytest.approx(255**2 / errors.mean(), rel=1e-5)
-    claims = pd.read_csv(results / "tables/claims.csv").set_index("Claim").Verdict
-    assert set(claims["SSR2 gains 7 dB or more over interpolation"]) == {"does not hold"}
-    assert claims["SSR2 beats SRGAN"] == "not run"
+    claims = pd.read_csv(results / "tables/claims.csv").set_index("Claim")
+    assert set(claims.Verdict["SSR2 gains 7 dB or more over interpolation"]) == {"does not hold"}
+    assert claims.Verdict["SSR2 beats SRGAN"] == "not run"
+    # Each verdict is against the rival as the paper ran it, and table 1's stands beside it.
+    table = summary(tmp_path, "small").query("metric == 'pooled_psnr'")
+    table = table[table.dataset == "multipie, shape-free"].set_index(["method", "settings"]).value
+    plain = table["ssr2", "safeguards=False prior=l1"]
+    selfex, l2 = claims.loc["SSR2 beats SelfEx"], claims.loc["L1 beats L2"]
+    assert selfex["Difference"] == pytest.approx(plain - table["selfex_staged"].item(), abs=0.01)
+    assert selfex["Fairer verdict"] == "not run"
+    tuned = table["ssr2", "safeguards=False prior=l2"]
+    assert l2["Fairer difference"] == pytest.approx(plain - tuned, abs=0.01)
+    assert l2["Difference"] > l2["Fairer difference"]
