@@ -52,7 +52,7 @@ class Experiment:
         shutil.rmtree(self.folder, ignore_errors=True)
         (file := self.folder / "config/experiment/timed.yaml").parent.mkdir(parents=True)
         text = yaml.safe_dump(self.settings | {"data": "data"}, sort_keys=False)
-        file.write_text(f"# @package _global_\n{text}", encoding="utf-8")
+        file.write_text(text, encoding="utf-8")
         done = command(self.folder, *self.words)
         (self.folder / "finished.log").write_text(done.output, encoding="utf-8")
         return done
@@ -112,7 +112,7 @@ def _on(path: Path) -> dict[str, Any]:
 
 
 def count_jobs(output: str) -> int:
-    return int(re.findall(r"^total +(\d+)", output, re.MULTILINE)[0])
+    return int(re.findall(r"^\d+ of (\d+) jobs", output, re.MULTILINE)[0])
 
 
 def rerun(folder: Path, words: list[str], jobs: int) -> tuple[float, float]:

@@ -24,7 +24,7 @@ Call = Callable[[], Any]
 def cases(bench: Bench) -> Iterator[Case]:
     calls = {
         "shrinking": partial(shrinking, SHRINK),
-        "shrinking_with_flaws": partial(shrinking, SHRINK.but(blur=1, noise=4, jpeg=50)),
+        "shrinking_with_corruptions": partial(shrinking, SHRINK.but(blur=1, noise=4, jpeg=50)),
         "quality": quality,
         "uncertainty": uncertainty,
         "ranks_and_auc": partial(from_distances, identification_scores),

@@ -12,13 +12,13 @@ from tempfile import TemporaryDirectory
 from benchmarks.cases import Bench, Case, Row
 from benchmarks.clock import duration, growth, timed
 from benchmarks.experiments import all_reports
-from facesr.pipeline.plan import Order, Plan
+from facesr.pipeline.plan import CACHE, JobSpec, Plan
 from facesr.reporting.items import KINDS
 
 OUTPUTS = {
     "tabulate": ("markdown", "csv", "latex", "html"),
     "plot": ("figure",),
-    "summarise": ("summary", "comparisons", "scores"),
+    "summarise": ("summary", "comparisons", "scores", "headline"),
 }
 
 
@@ -34,8 +34,8 @@ def report(bench: Bench, name: str) -> Row:
         experiment = all_reports(bench, probes)
         experiment.ensure()
         os.chdir(experiment.folder)
-        plan = Plan.read(Path(".snakemake/facesr.plan.json"))
-        job = plan.orders[plan.report(name)]
+        plan = Plan.read()
+        job = plan.jobs[plan.report(name)]
         if not times:
             _seconds(job)  # Loads libraries and fonts.
         times[probes] = _seconds(job)
@@ -43,13 +43,13 @@ def report(bench: Bench, name: str) -> Row:
     yield {"Growth": growth(times)}
 
 
-def _seconds(job: Order) -> float:
-    step, *_ = [import_module(module) for module in job.task["modules"]]
+def _seconds(job: JobSpec) -> float:
+    step, *_ = [import_module(module) for module in job.modules]
     files = [_result(name) for name in job.inputs.get("files", [])]
     with TemporaryDirectory() as scratch:
         outputs = {name: Path(scratch, f"{name}.png") for name in OUTPUTS[job.step]}
-        return timed(step.run, files=files, **outputs, **job.task["settings"])[1]
+        return timed(step.run, files=files, **outputs, **job.settings)[1]
 
 
 def _result(job: str) -> Path:
-    return next(f for f in Path("results/cache").glob(f"*/{job}/*") if f.suffix in (".csv", ".npz"))
+    return next(f for f in Path(CACHE).glob(f"*/{job}/*") if f.suffix in (".csv", ".npz"))

@@ -3,6 +3,7 @@
 
 include: "rules/run.smk"
 include: "rules/common.smk"
+include: "rules/base.smk"
 include: "rules/data.smk"
 include: "rules/methods.smk"
 include: "rules/evaluate.smk"

@@ -1,7 +1,7 @@
 # @package _global_
 # Our own two methods beside the papers' best. This needs the extras `deep` and `detect`.
 defaults:
-  - _flaws
+  - _corruptions
   - override /dataset: lfw
 
 scales: [5, 4]
@@ -51,12 +51,12 @@ report:
       method: {kernel_cascade: {texture: [0, 0.5, 1, 1.5, 2]}}
   robustness:
     kind: robustness
-    title: Trained without knowing the probes' flaws
+    title: Trained without knowing the probes' corruptions
     design:
       scales: [4]
       recognisers: []
-      conditions: ${_flaws}
-      training_degradation: ${_flawless}
+      conditions: ${_corruptions}
+      training_degradation: ${_uncorrupted}
       methods: [bicubic, kernel_cascade, position_net]
       method: {kernel_cascade: {robust: [false, true]}, position_net: {robust: true, steps: 2000}}
   shape_free:

@@ -43,7 +43,7 @@ class Progress:
         self._bar.set_postfix_str(left if done < self._total else "", refresh=False)
         self._bar.update()
         tenths = [count * LOG_LINES // self._total for count in (done - 1, done)]
-        if self._bar.disable and self._total > LOG_LINES and tenths[0] < tenths[1]:
+        if self._bar.disable and tenths[0] < tenths[1]:
             elapsed = format_time(time.monotonic() - self._began)
             line = f"{done} of {self._total} jobs in {elapsed}" + f", {left}" * (done < self._total)
             print(line, file=self._stream, flush=True)

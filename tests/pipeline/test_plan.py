@@ -203,8 +203,8 @@ def test_results_are_scored_only_under_the_conditions_that_they_were_made_for():
     folders = ["x4_noise=5.0_training_noise=0.0", "x4_noise=5.0"]
     for folder in folders:
         Path("out", folder).mkdir()
-    flaws = {"degradation__noise": 5, "training_degradation__noise": "0,5"}
-    jobs = plan(scales=4, outputs__mine="out", **flaws).jobs.values()
+    corruptions = {"degradation__noise": 5, "training_degradation__noise": "0,5"}
+    jobs = plan(scales=4, outputs__mine="out", **corruptions).jobs.values()
     assert [Path(job.settings["folder"]).name for job in jobs if job.step == "collect"] == folders
 
 
@@ -316,7 +316,7 @@ def degradations(planned, step):
     )
 
 
-def test_training_has_the_probes_flaws_unless_it_is_given_its_own():
+def test_training_has_the_probes_corruptions_unless_it_is_given_its_own():
     few = {"methods": "ne", "scales": 4, "degradation__noise": "0,5", "degradation__blur": 1}
     assert degradations(plan(**few), "fit") == [(0, 1), (5, 1)]
     blind = plan(**few, training_degradation__noise=0)
@@ -426,3 +426,26 @@ def test_a_bad_file_of_methods_is_refused(file, text, message, monkeypatch):
     Path(file).write_text(text)
     with pytest.raises(InputError, match=message):
         plan(add=file)
+
+
+def test_another_datasets_training_faces_are_fitted_once():
+    planned = plan(dataset="lfw", training="orl", methods="ne", scales=4)
+    (fit,) = (job for job in planned.jobs.values() if job.step == "fit")
+    assert fit.parents["train"].settings["fold"] == 0
+    assert planned.reports["quality"].settings["runs"][0]["faces_used"]["folds"] == 1
+
+
+def test_weights_are_downloaded_by_a_job_of_their_own():
+    pytest.importorskip("torch")
+    jobs = plan(methods="srgan,srcnn", scales="4,2").jobs.values()
+    waiting = [
+        (job.settings["method"], "ready" in job.parents) for job in jobs if job.step == "train"
+    ]
+    assert sorted(waiting) == [("srcnn", False)] * 2 + [("srgan", True)] * 2
+    assert sum(job.step == "get_weights" for job in jobs) == 1
+
+
+def test_a_fault_in_a_manifest_is_not_blamed_on_a_method():
+    Path("faces.csv").write_text("path,subject\nnowhere.png,a\n")
+    with pytest.raises(InputError, match=r"^\S+faces.csv has a fault"):
+        plan(dataset="folder", dataset__path="faces.csv", methods="ne")

@@ -6,7 +6,15 @@ from facesr.evaluation import METRICS
 from facesr.evaluation.bootstrap import mean_with_interval
 from facesr.reporting import tables
 from facesr.reporting.claims import claims
-from facesr.reporting.formats import Block, Cell, as_columns, as_latex, as_markdown, write_csv
+from facesr.reporting.formats import (
+    Block,
+    Cell,
+    as_columns,
+    as_html,
+    as_latex,
+    as_markdown,
+    write_csv,
+)
 from facesr.reporting.items import Item
 from facesr.reporting.runs import Run
 from facesr.reporting.summary import compare_all, differences, per_image
@@ -105,3 +113,21 @@ def test_text_stays_text_in_every_format(tmp_path):
     assert expected in as_latex("Title", blocks)
     write_csv(tmp_path / "table.csv", as_columns(blocks))
     assert (tmp_path / "table.csv").read_text().splitlines()[1] == f"Here,'{text},-1,"
+
+
+def test_few_people_get_no_interval_and_no_verdict(runs):
+    for run in runs:
+        pd.read_csv(run.files["quality"])[:7].assign(subject=[*"abcdefg"]).to_csv(
+            run.files["quality"], index=False
+        )
+    (block,) = tables.quality(runs, Item(kind="quality", title="", metrics="psnr"), [])
+    assert "±" not in as_markdown("", [block]).splitlines()[-1]
+    claim = {"text": "", "items": "t", "metric": "psnr", "better": {"method": "lmcss"}, "worse": {}}
+    table = as_columns(claims(runs, Item(kind="claims", title="", claims=[claim]), []))
+    assert (table["Verdict"], table["Low"]) == (["too few people"], [None])
+
+
+def test_a_wide_table_is_cut_between_its_groups_on_a_page():
+    columns = [("", "Method"), *((f"x{scale}", f"m{i}") for scale in range(4) for i in range(5))]
+    page = as_html([Block("Here", "", columns, [[Cell(str(i)) for i in range(21)]])])
+    assert [row.count("<td") for row in page.splitlines() if "<td" in row] == [11, 11]

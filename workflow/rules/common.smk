@@ -1,4 +1,4 @@
-# What all rules share, and how they look their jobs up in the plan.
+# How rules look their jobs up in the plan.
 #
 # The plan names each job `slot/version`, after all that its result depends on. That name is the
 # wildcard {job}, and the plan says which other jobs' results are its inputs.
@@ -89,52 +89,3 @@ def megabytes(least, times_input=0):
 def minutes(limit):
     """Return a function for `runtime`, which is doubled at each retry."""
     return lambda wildcards, attempt: limit << (attempt - 1)
-
-
-# These take a moment, or need the network, which a cluster's nodes often lack.
-localrules:
-    get_dataset,
-    get_weights,
-    list_pictures,
-    record,
-    publish,
-    verify,
-    keep_reference,
-    clean,
-
-
-rule cached_step:
-    """Not a target: a step whose result is kept in the cache adds its files to this."""
-    log:
-        f"{CACHE}/{{step}}/{{job}}/job.log",
-    benchmark:
-        f"{CACHE}/{{step}}/{{job}}/benchmark.tsv"
-    wildcard_constraints:
-        job=r"[^/]+/[0-9a-f]+",
-    threads: 1  # More would change the order of sums, so that results would depend on --cores.
-    resources:
-        mem_mb=megabytes(1000, times_input=6),
-        runtime=minutes(10),
-    params:
-        job=lambda wildcards: wildcards.job,
-    script:
-        "../scripts/run_job.py"
-
-
-rule report_step:
-    """Not a target: a step that writes to the experiment's folder adds its files to this.
-
-    Their names are fixed, so it is the change of `params.job` that has them made again.
-    """
-    log:
-        f"{FACESR_LOGS}/{{item}}.log",
-    wildcard_constraints:
-        item=r"\w+(\.csv)?",
-    threads: 1
-    resources:
-        mem_mb=megabytes(1500, times_input=4),
-        runtime=minutes(10),
-    params:
-        job=report_job("{item}"),
-    script:
-        "../scripts/run_job.py"
