@@ -67,3 +67,15 @@ def test_what_most_jobs_import_loads_no_slow_library():
         "print(sorted({'numba', 'scipy.linalg', 'scipy.ndimage', 'scipy.sparse'} & {*sys.modules}))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"
+
+
+def test_every_public_class_and_step_is_described():
+    bare = [
+        f"{path.relative_to(PACKAGE)}: {node.name}"
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.parse(path.read_bytes()).body
+        if (isinstance(node, ast.ClassDef) and not node.name.startswith("_"))
+        or (isinstance(node, ast.FunctionDef) and node.name == "run" and "steps" in path.parts)
+        if not ast.get_docstring(node)
+    ]
+    assert bare == []

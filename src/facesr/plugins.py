@@ -78,9 +78,9 @@ def _add(entry: Any, source: str) -> str:
             if name in catalogue and SOURCES.get(catalogue[name], source) != source:
                 raise InputError(f"{SOURCES[catalogue[name]]} defines {name} too; rename one")
             catalogue.add(name, entry)
-        elif name in catalogue:
+        elif name in catalogue and not issubclass(entry, Method):
             raise InputError(f"'{name}' is the name of a {catalogue.kind}; rename the class")
-    if not hasattr(entry, "title"):
+    if "title" not in vars(entry):  # That of a parent would pass for the parent.
         entry.title = name
     SOURCES[entry] = source
     return name

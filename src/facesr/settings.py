@@ -1,10 +1,12 @@
 """Validated, frozen settings: one base for methods, datasets and the configuration itself."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -38,9 +40,8 @@ class Settings(BaseModel):
                 raise unknown("setting", key, fields)
             if isinstance(value, bool) and fields[key].annotation in NUMBERS:
                 raise InputError(f"{key}={value}: should be a number")
-            # A shell leaves the ~ in key=~/file alone.
-            if isinstance(value, str) and fields[key].annotation in PATHS:
-                values = values | {key: os.path.expanduser(value)}  # noqa: PTH111
+            if isinstance(value, str):
+                values = values | {key: _from_text(value, fields[key].annotation)}
         return values
 
     def plain(self) -> dict[str, Any]:
@@ -50,6 +51,19 @@ class Settings(BaseModel):
     def but(self, **changes: Any) -> Self:
         """Return a copy with some settings changed, checked like any other."""
         return type(self)(**self.plain() | changes)
+
+
+def _from_text(text: str, annotation: Any) -> Any:
+    """Do for typed text what pydantic does not."""
+    if annotation in PATHS:  # A shell leaves the ~ in key=~/file alone.
+        return os.path.expanduser(text)  # noqa: PTH111
+    with suppress(ValueError):
+        # Where text would do too, or a choice is listed, a number is one if nothing is lost by it.
+        number, options = json.loads(text), get_args(annotation)
+        allowed = annotation is Any or type(number) in options or number in options
+        if isinstance(number, int | float) and json.dumps(number) == text and allowed:
+            return number
+    return text
 
 
 def _describe(problem: Mapping[str, Any]) -> str:

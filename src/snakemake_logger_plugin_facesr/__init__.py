@@ -51,10 +51,10 @@ class LogHandler(LogHandlerBase):
         self._ending = details.get("ending", self._ending)
         if text.startswith("Nothing to be done"):
             self._succeeded = True
-        elif event == LogEvent.PROGRESS:
-            self._succeeded = details["done"] == details["total"]
+        elif event == LogEvent.PROGRESS and details["done"] == details["total"]:
+            self._failures, self._errors, self._succeeded = {}, [], True  # Retries mended any.
         elif event == LogEvent.JOB_ERROR:
-            self._note_failure(details, text)
+            self._note_failure(details)
         if self._full:
             self._say(text)
         elif event == LogEvent.RUN_INFO and "stats" in details:
@@ -81,7 +81,7 @@ class LogHandler(LogHandlerBase):
         self._failures, self._errors, self._succeeded = {}, [], False  # Python closes it again.
         super().close()
 
-    def _note_failure(self, details: dict[str, Any], text: str) -> None:
+    def _note_failure(self, details: dict[str, Any]) -> None:
         """A log of facesr's ends with the cause, from a line that starts with `error: `."""
         heading, cause = f"\nA job of the rule {details['rule_name']} failed.", ""
         for log in details["log"][:1]:
@@ -89,6 +89,8 @@ class LogHandler(LogHandlerBase):
             with suppress(OSError):
                 _, found, rest = Path(log).read_text("utf-8", "replace").rpartition("\nerror: ")
                 cause = (found + rest).rstrip() if found else ""
+        if not (self._failures or self._full):
+            self._say(f"A job of {details['rule_name']} failed. Those under way are left to end.")
         self._failures.setdefault(cause, heading + cause)
 
     def _say(self, text: str) -> None:

@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from typing import Any, Literal
 
 import pytest
 from hypothesis import assume, given
@@ -13,6 +14,7 @@ from facesr import InputError
 from facesr.cli.run import snakemake_arguments, workflow_folder
 from facesr.pipeline.configuration.compose import compose
 from facesr.pipeline.configuration.overrides import as_typed, by_key
+from facesr.settings import Settings
 
 HOME = workflow_folder() / "config"
 
@@ -126,3 +128,15 @@ def test_no_folder_of_the_users_hides_a_profile(name, executor):
     else:
         options = parse_args(arguments)[1]
         assert (options.latency_wait, options.scheduler, options.nolock) == (7, "greedy", True)
+
+
+def test_a_setting_decides_what_its_text_is():
+    class Mine(Settings):
+        depth: Literal[2, 3]
+        either: int | str
+        anything: Any
+        text: str
+        weights: Path
+
+    typed = Mine(depth="3", either="7", anything="1.10", text="4", weights="~/w.bin")
+    assert list(dict(typed).values()) == [3, 7, "1.10", "4", Path.home() / "w.bin"]

@@ -29,14 +29,17 @@ class Lifecycle:
         self._cache.enter(cached)
         if reports := {job: files for job, files in coming.items() if files and job not in cached}:
             jobs = set(self.plan.reports.values())
-            ResultsFolder(results).prepare(jobs, reports, self._planner.inputs())
+            ResultsFolder(results).prepare(jobs, reports, self._planner.inputs)
             write_text(results / NEEDS, json.dumps(list(cached)))
         write_text(SAVED_PLAN, self.plan.as_json())
 
     def finish(self, made: OutputsByJob) -> None:
         """After a success, drop the versions that these jobs' results have replaced."""
         folders = self.plan.cached_folders()
-        self._cache.tidy(folders[job] for job in made.keys() & folders if made[job][0].exists())
+        done = [folders[job] for job in made.keys() & folders if made[job][0].exists()]
+        # A setting may name a model in the cache.
+        spared = {path.parent.parent for path in self._planner.inputs}
+        self._cache.tidy(folder for folder in done if folder.parent.resolve() not in spared)
 
     def ending(self, made: OutputsByJob) -> str:
         """Return the last words of a successful run, whose targets rest on these jobs."""

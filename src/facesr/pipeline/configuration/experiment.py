@@ -160,11 +160,11 @@ class Experiment(Design):
 
     @property
     def added_metrics(self) -> list[str]:
-        return [name for name in self.add if name in METRICS]
+        return [name for name in self.add if name in METRICS and name not in METHODS]
 
     @property
     def added_recognisers(self) -> list[str]:
-        return [name for name in self.add if name in RECOGNISERS]
+        return [name for name in self.add if name in RECOGNISERS and name not in METHODS]
 
     def design(self, item: Item | None = None) -> Design:
         """Return the design of an item, or the main one, with what `add` brings."""

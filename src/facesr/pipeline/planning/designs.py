@@ -74,6 +74,13 @@ class Designs:
             self.networks |= {each.name for each in planner.variants if each.method.trains_network}
         return runs
 
+    def optional_runs(self, design: Design, step: str, outputs: Outputs) -> list[PlannedRun]:
+        """Return the design's runs with an analysis that no item needs, if it suits them."""
+        with suppress(InputError):
+            roles = RolePlanner(design, *self.datasets(design), self.jobs)
+            return RunPlanner(roles).runs([step], outputs)
+        return []
+
     def summarise(self, runs: list[PlannedRun]) -> None:
         """Give these runs' scores their place in the summary."""
         holding = {known.result for known in self.metrics.values()}
@@ -89,8 +96,10 @@ class Designs:
                         "the summary could not tell apart; make them separate experiments"
                     )
 
-    def reading(self, runs: list[PlannedRun], step: str, settings: Values, *uses: str) -> Job:
-        """Return a job that reads runs. Each run names its files by their place in one list."""
+    def reading(
+        self, runs: list[PlannedRun], step: str, name: str, settings: Values, *uses: str
+    ) -> Job:
+        """Return the job of a report. Each run names its files by their place in one list."""
         places: dict[Job, int] = {}
         described = []
         for run in runs:
@@ -98,7 +107,7 @@ class Designs:
             described.append(run.label | {"files": files})
         legend = self.metrics.legend(name for run in runs for name in run.files)
         settings = settings | {"runs": described, "legend": legend}
-        return self.jobs.add(step, step, settings, {"files": list(places)}, uses)
+        return self.jobs.add(step, name, settings, {"files": list(places)}, uses)
 
     def _dataset(self, choice: Values) -> DatasetPlanner:
         planner = DatasetPlanner(choice, self._data, self.jobs)

@@ -55,7 +55,7 @@ class ItemPlanner:
             settings["published"] = list(map(self._figures_in, item.published))
             settings["omitted"] = " ".join(left_out(missing_extras(design)))
         self.runs[name], self._items[name] = runs, item
-        return self._designs.reading(runs, maker.step, settings, maker.module)
+        return self._designs.reading(runs, maker.step, name, settings, maker.module)
 
     def _runs(self, item: Item, design: Design, metrics: list[str]) -> list[PlannedRun] | None:
         maker = item.maker

@@ -46,6 +46,10 @@ class KnownMetrics(dict[str, KnownMetric]):
             for name in {step, *scores} & {*self, *RECOGNISERS}:
                 raise InputError(f"the step {step} has another use for the name '{name}'")
             self |= {name: KnownMetric(step, info) for name, info in scores.items()}
+        titles: dict[str, str] = {}
+        for name, known in self.items():
+            if (first := titles.setdefault(known.info.title, name)) != name:
+                raise InputError(f"{first} and {name} have the same title; change one")
 
     def results_with(self, names: Iterable[str]) -> list[str]:
         """Return the results that hold these metrics, and refuse a name that is not known."""

@@ -24,7 +24,9 @@ def overview_jobs(
 ) -> dict[str, Job]:
     """Return each of those jobs by its step. `main` has the main design's runs."""
     scored, jobs = list(designs.scored.values()), designs.jobs
-    summary = designs.reading(scored, "summarise", {"main_runs": sum(bool(r.files) for r in main)})
+    summary = designs.reading(
+        scored, "summarise", "summary", {"main_runs": sum(bool(r.files) for r in main)}
+    )
     used = ancestors([summary, *(job for _, job in items.values())])
     texts = {
         name: {
@@ -43,7 +45,10 @@ def overview_jobs(
         "networks": sorted(designs.networks),
     }
     folders = {"results": f"results/{experiment.name}", "reference": str(reference)}
-    sweeps, record = designs.reading(main, "plot_sweeps", {}), _record(experiment, designs, used)
+    sweeps, record = (
+        designs.reading(main, "plot_sweeps", "sweeps", {}),
+        _record(experiment, designs, used),
+    )
     shown = [job.name for job in (summary, sweeps, record, *(job for _, job in items.values()))]
     others = [
         jobs.add("publish", "report", page, stamp=shown),
@@ -57,7 +62,7 @@ def _record(experiment: Experiment, designs: Designs, used: list[Job]) -> Job:
     registered = [job for job in used if job.step == "register"]
     faces = {"{dataset}/{role}".format(**job.settings): job for job in registered}
     outputs = [job for job in used if job.step == "collect"]
-    added = {n: its[n] for n in experiment.add for its in CATALOGUES.values() if n in its}
+    added = {n: its[n] for n in experiment.add for its in reversed(CATALOGUES.values()) if n in its}
     settings = {
         "config": experiment.model_dump(mode="json", exclude={"data"}, exclude_unset=True),
         "datasets": _distinct_settings(used, "dataset", ("register",)),

@@ -1,11 +1,11 @@
 """From the configuration to the plan: every job, report and refusal of an experiment."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from facesr.errors import InputError, about
+from facesr.errors import about
 from facesr.pipeline.configuration.compose import compose
 from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.configuration.overrides import by_key
@@ -47,7 +47,11 @@ class Planner:
         self._item_planner = ItemPlanner(self.experiment, self._designs, self._outputs, home)
         for name, item in list(self.items.items()):
             self._plan_item(name, item)
-        self._runs = {"": self._with_analyses(main)} | self._item_planner.runs
+        self._runs = {"": list(main)} | self._item_planner.runs
+        for step in analysis_names():  # A user's rule may ask for any.
+            self._runs[""] += self._designs.optional_runs(
+                self.experiment.design(), step, self._outputs
+            )
         if main and not self._designs.missing:
             made = {name: (item, self.reports[name]) for name, item in self.items.items()}
             self.reports |= overview_jobs(self.experiment, self._designs, main, made, home)
@@ -68,8 +72,9 @@ class Planner:
             notices=self._notices,
         )
 
+    @cached_property
     def inputs(self) -> set[Path]:
-        """Return the files that the run is given, and the folders whose pictures it is given."""
+        """The files that the run is given, and the folders whose pictures it is given."""
         paths = self._designs.source_files()
         paths += [
             file for folder in self.experiment.outputs.values() for file in result_files(folder)
@@ -125,14 +130,6 @@ class Planner:
             self._item_planner.left_out.add(name)
             del self.items[name]
             self._notices.append(f"Left out: {error}")
-
-    def _with_analyses(self, main: list[PlannedRun]) -> list[PlannedRun]:
-        """Add the runs with each analysis that suits them, so that a user's rule may ask for it."""
-        runs = list(main)
-        for step in analysis_names() if main else ():
-            with suppress(InputError):
-                runs += self._designs.runs(self.experiment.design(), [step], self._outputs) or []
-        return runs
 
     def _shareable(self, item: Item) -> bool:
         datasets = self._designs.datasets(self.experiment.design(item))
