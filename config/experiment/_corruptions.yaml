@@ -1,4 +1,3 @@
-# @package _global_
 # Blur, noise, compression and misplaced landmarks, one at a time and together.
 _corruptions:
   - {}

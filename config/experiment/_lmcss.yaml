@@ -1,4 +1,3 @@
-# @package _global_
 # Every table and data figure of the LM-CSS paper. An experiment that builds on this gives the main
 # dataset and, under `_sets`, the faces of the second set of tables, the analysis and the wild.
 methods:

@@ -1,4 +1,3 @@
-# @package _global_
 # Table 1 and figures 4 to 14 of the SSR2 paper. An experiment that builds on this gives the
 # dataset and, under `_sets`, the faces for verification and the sizes of the training set.
 frame: shape_free

@@ -1,4 +1,3 @@
-# @package _global_
 # Our own two methods beside the papers' best. This needs the extras `deep` and `detect`.
 defaults:
   - _corruptions

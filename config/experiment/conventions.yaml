@@ -1,4 +1,3 @@
-# @package _global_
 # What the quirks of the LM-CSS authors' code cost, on the ORL faces.
 methods:
   - bicubic

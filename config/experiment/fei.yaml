@@ -1,4 +1,3 @@
-# @package _global_
 # Jiang's public benchmark, with his settings: the one published table that open data can confirm.
 defaults:
   - override /dataset: fei

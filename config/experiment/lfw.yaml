@@ -1,4 +1,3 @@
-# @package _global_
 # The quickstart at the LM-CSS paper's size: 1,203 training faces, 889 in the gallery, 930 probes.
 defaults:
   - quickstart

@@ -1,4 +1,3 @@
-# @package _global_
 # The deep rows of the LM-CSS paper's Table I, on LFW. This needs the `detect` extra.
 defaults:
   - override /dataset: lfw

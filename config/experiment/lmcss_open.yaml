@@ -1,4 +1,3 @@
-# @package _global_
 # The whole LM-CSS paper on faces that anyone can get.
 defaults:
   - _lmcss

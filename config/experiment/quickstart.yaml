@@ -1,4 +1,3 @@
-# @package _global_
 # The main methods on the ORL faces, which need no download.
 method:
   kernel_cascade: {samples: 2000, network: 0}  # Cut down, since each fold has a fit.

@@ -1,4 +1,3 @@
-# @package _global_
 # How the methods bear corrupted faces, when they are told of the corruptions and when they are not.
 defaults: [_corruptions]
 

@@ -1,4 +1,3 @@
-# @package _global_
 # The whole SSR2 paper on faces that anyone can get.
 defaults:
   - _ssr2

@@ -1,4 +1,3 @@
-# @package _global_
 # The whole SSR2 paper on its own, licensed faces; see docs/licensed-datasets.md.
 defaults:
   - _ssr2

@@ -15,7 +15,7 @@ from facesr.pipeline.planning.designs import Designs, left_out, missing_extras
 from facesr.pipeline.planning.jobs import Job
 from facesr.pipeline.planning.runs import Outputs, PlannedRun
 from facesr.provenance.digests import digest
-from facesr.reporting.claim import Claim, selects
+from facesr.reporting.claim import Claim, Selector, selects
 from facesr.reporting.items import ORIGINAL, Item
 from facesr.reporting.published import published_figures
 
@@ -100,9 +100,11 @@ class ItemPlanner:
             runs = self._runs(item, design, [*item.metrics, *metrics]) or []
             cited += [_tagged(run, item=name) for run in runs]
             for number, claim in enumerate(claims):
-                if name in claim.items and claim.as_published:
-                    runs = self._as_published(claim, design)
-                    cited += [_tagged(run, item=name, claim=number) for run in runs]
+                # A method that the user has left out is not run for a claim either.
+                both_run = all(any(_selects(side, run) for run in runs) for side in claim.sides)
+                if name in claim.items and claim.as_published and both_run:
+                    as_run = self._as_published(claim, design)
+                    cited += [_tagged(run, item=name, claim=number) for run in as_run]
         for claim in claims:
             with about(f"claim '{claim.text}'"):
                 _check_sides(
@@ -130,7 +132,7 @@ class ItemPlanner:
             run
             for run in self._designs.runs(design, needs, {}) or []
             if claim.covers(run.label["scale"]) or run.label["method"] == ORIGINAL
-            if any(selects(side, run.label["method"], _settings(run.label)) for side in sides)
+            if any(_selects(side, run) for side in sides)
         ]
         self._designs.summarise(runs)
         return runs
@@ -145,6 +147,10 @@ class ItemPlanner:
 
 def _tagged(run: PlannedRun, **tags: Any) -> PlannedRun:
     return replace(run, label=run.label | tags)
+
+
+def _selects(side: Selector, run: PlannedRun) -> bool:
+    return selects(side, run.label["method"], _settings(run.label))
 
 
 def _settings(label: Values) -> Values:

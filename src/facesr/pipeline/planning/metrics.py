@@ -19,6 +19,8 @@ WIDER_TOLERANCES = {"dfd_rank1": 0.03, "dfd_auc": 0.015}
 
 
 class KnownMetric(NamedTuple):
+    """Where a metric's scores are found, and how they are shown."""
+
     result: str  # STANDARD, or the name of a metric, a recogniser or an analysis.
     info: MetricInfo
 
