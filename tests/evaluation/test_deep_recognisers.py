@@ -51,9 +51,7 @@ def registered(root, crops, given=False):
     write_csv(root / "list.csv", rows)
     settings = {"path": str(root / "list.csv"), "aligned": True}
     for role in ("gallery", "probe"):
-        register.run(
-            ready=root, faces=root / role, dataset="folder", settings=settings, role=role, view={}
-        )
+        register.run(root, root / role, "folder", settings, role, view={}, fold=None)
     return root / "gallery", root / "probe"
 
 
