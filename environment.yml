@@ -8,11 +8,11 @@ dependencies:
   - matplotlib-base >=3.9
   - numba >=0.60
   - numpy >=2.0
-  - pandas >=2.2
-  - pillow >=10.3
+  - pandas >=2.2.2
+  - pillow >=11.3
   - platformdirs >=4
   - pooch >=1.8
-  - pydantic >=2.10
+  - pydantic >=2.11
   - scikit-image >=0.24
   - scikit-learn >=1.5
   - scipy >=1.13

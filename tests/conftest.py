@@ -2,12 +2,18 @@ import os
 import resource
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
 from facesr.datasets import DATASETS
+
+# Not the user's own cache. Workers inherit the variable, and so share one.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    CACHE = TemporaryDirectory()
+    os.environ["FACESR_CACHE"] = CACHE.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

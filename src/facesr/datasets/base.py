@@ -45,19 +45,8 @@ class Picture:
 class Dataset(Settings):
     """A whole protocol: which pictures play which role, and how to read them.
 
-    To add a dataset, write a subclass with the method `pictures`, give it a name in `DATASETS`
-    (datasets/__init__.py), and put `name: <that name>` in config/dataset/<that name>.yaml:
-
-        class Studio(Dataset):
-            sitting: int = 1  # A field is a setting: dataset.sitting=2
-
-            def pictures(self, data: Path, role: str) -> list[Picture]:
-                folder = data / "studio" / f"sitting{self.sitting}"
-                return [
-                    Picture(f"{role}/{file.name}", file, subject=file.stem.split("_")[0],
-                            landmarks=np.loadtxt(file.with_suffix(".txt")))
-                    for file in sorted((folder / role).glob("*.png"))
-                ]
+    A subclass needs only the method `pictures`; docs/extending.md has an example. Its fields are
+    its settings, as in dataset.folds=2.
 
     `data` is the folder that holds a subfolder for each set of pictures. The roles are `ROLES`:
     methods learn from "train" and are scored on "probe", recognisers look the probes up in

@@ -16,6 +16,7 @@ from facesr.reporting.items import Item
 STANDARD = "scores"  # The result that holds the standard metrics.
 # DFD's k-means can turn one pixel's rounding into another codebook.
 WIDER_TOLERANCES = {"dfd_rank1": 0.03, "dfd_auc": 0.015}
+SEE_COLOUR = {"dlib", "onnx"}  # As do users' recognisers. The others see luma.
 
 
 class KnownMetric(NamedTuple):
@@ -39,9 +40,12 @@ class KnownMetrics(dict[str, KnownMetric]):
         for name in RECOGNISERS:
             short = name.upper() if len(name) < 4 else name.title()
             short = RECOGNISERS[name].title if name in RECOGNISERS.added else short
+            colour = name in RECOGNISERS.added or name in SEE_COLOUR
             for measure, info in {f"{name}_rank1": RANK1, f"{name}_auc": AUC}.items():
                 tolerance = WIDER_TOLERANCES.get(measure, info.tolerance)
-                info = info._replace(title=f"{short} {info.title}", tolerance=tolerance)
+                info = info._replace(
+                    title=f"{short} {info.title}", tolerance=tolerance, colour=colour
+                )
                 self[measure] = KnownMetric(name, info)
         for step in analysis_names():
             scores = getattr(analysis(step), "SCORES", {})

@@ -28,7 +28,7 @@ def run(
     table, loaded = Item(**item), load_runs(runs, legend, files or [])
     blocks = table.maker.load()(loaded, table, published)
     shown = [*table.metrics, *(name for claim in table.claims for name in claim.metrics)]
-    notes = [protocol_note(loaded, shown) if loaded else "", omitted]
+    notes = [protocol_note(loaded, shown or legend) if loaded else "", omitted]
     blocks = [
         replace(block, note=" ".join(filter(None, [block.note, *notes])))
         if block.source.startswith("Measured")
