@@ -213,7 +213,7 @@ def test_an_array_that_no_file_could_hold_is_refused(train, monkeypatch):
         fit("ne", train)
 
 
-def test_the_aligned_dictionary_has_the_flaws_of_its_task(train):
+def test_the_aligned_dictionary_has_the_corruptions_of_its_task(train):
     points = np.random.default_rng(0).uniform(10, 56, (68, 2))
     dictionary = AlignedDictionary(train[:9], np.array([points] * 9))
     clean, noisy = (

@@ -73,7 +73,7 @@ def fit(vgg):
     }
 
     def fit(name, faces, shrink=SHRINK, **settings):
-        return facesr.fit(name, faces, shrink, **quick[name] | settings)
+        return facesr.fit(name, faces, shrink, safeguards=False, **quick[name] | settings)
 
     return fit
 

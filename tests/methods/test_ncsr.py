@@ -75,6 +75,6 @@ def test_the_non_local_mean_of_a_noisy_pattern_is_nearer_to_the_pattern():
     pattern = np.tile(random.uniform(0, 255, (5, 5)), (6, 6))
     noisy = pattern + random.normal(0, 5, pattern.shape)
     grid = SlidingPatches(pattern.shape, 6, stride=2)
-    matches, weights = QUICK.look_alikes(noisy, grid)
+    matches, weights = QUICK.similar_patches(noisy, grid)
     means = np.einsum("nk,nkp->np", weights, SlidingPatches(pattern.shape, 6).cut(noisy)[matches])
     assert np.std(means - grid.cut(pattern)) < 2

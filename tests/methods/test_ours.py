@@ -15,7 +15,7 @@ from facesr import Degradation, InputError, Pairs
 from facesr.evaluation.quality import quality_scores
 from facesr.imaging.occlusion import occlusion_mask
 from facesr.methods.framework.task import Task
-from facesr.methods.ours.augmentation import Augmentation, Batch, Sampler
+from facesr.methods.ours.augmentation import Augmentation, Sampler, Samples
 from facesr.methods.ours.local_regression import Patches, fit_regression, predict
 from facesr.methods.ours.mirroring import both_ways
 from facesr.methods.ours.small_net import SmallNet
@@ -142,13 +142,13 @@ def test_small_faces_from_elsewhere_are_learnt_as_they_are(train, probes):
 
 def test_the_kernel_learns_what_no_linear_map_can():
     random = np.random.default_rng(0)
-    looks = 20 * random.normal(size=(2, 2, 3000))
-    patches = Patches(looks.reshape(4, -1) + 128, looks, np.zeros((3, 3000)))
-    lacks = np.abs(looks[0, :1] - looks[1, 1:])
+    features = 20 * random.normal(size=(2, 2, 3000))
+    patches = Patches(features.reshape(4, -1) + 128, features, np.zeros((3, 3000)))
+    residuals = np.abs(features[0, :1] - features[1, 1:])
     first, last = (
         Patches(*(each[..., part] for each in patches)) for part in (np.s_[:2000], np.s_[2000:])
     )
-    known, wanted = lacks[:, :2000], lacks[0, 2000:]
+    known, wanted = residuals[:, :2000], residuals[0, 2000:]
     linear = Ridge().fit(first.around.T, known[0]).predict(last.around.T)
     errors = [
         predict(fit_regression(first, known, centres, 1e-3, random)[0], last) - wanted
@@ -162,7 +162,7 @@ def test_the_kernel_learns_what_no_linear_map_can():
 def test_the_small_nets_gradients_are_those_of_its_loss(name, train):
     random, shrink = np.random.default_rng(0), Degradation("40/15")
     high = train[:3, 20:39, 20:34].astype(np.float32)
-    batch = Batch(high, shrink(high).astype(np.float32), np.tile(np.float32([1, -2, 1]), (3, 1)))
+    batch = Samples(high, shrink(high).astype(np.float32), np.tile(np.float32([1, -2, 1]), (3, 1)))
     net = SmallNet(Task(degradation=shrink, shape=high.shape[1:]), noise=2)
     region = random.random(high.shape[1:]) < 0.8
     weights = net.first_weights(batch.low, random)

@@ -72,6 +72,13 @@ def test_copies_of_the_users_pairs_are_shrunk_as_the_user_would(train):
     assert np.std(more.small - pillow(more.large)) < 0.2 * np.std(more.small - SHRINK(more.large))
 
 
+@pytest.mark.parametrize("given", [np.asarray, lambda faces: Pairs(faces, Degradation(8)(faces))])
+def test_the_kernel_cascade_beats_bicubic_with_few_faces(given, train, unseen):
+    crop = np.s_[:, 4:52, 10:58]
+    model = facesr.fit("kernel_cascade", given(train[:20][crop]), Degradation(8), network=0)
+    assert gain(model, unseen[crop]) > 0.5
+
+
 @pytest.mark.parametrize("k", ["all", 50, 150])
 def test_a_count_that_is_cut_to_the_faces_takes_in_their_copies(k, train, unseen):
     (variant,) = variants("lmcss", {"k": k}, lambda _: 24, exact=())
@@ -102,11 +109,12 @@ def test_a_safeguarded_ssr2_takes_the_penalty_that_is_best_for_its_result(train,
     assert error(None) == pytest.approx(min(errors))
 
 
-@pytest.mark.parametrize("name", MAIN)
-def test_too_few_faces_are_refused_with_the_number_needed(name, train):
+@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name].learns()])
+def test_too_few_faces_are_refused_with_the_number_needed(name):
+    task = Task(degradation=SHRINK, shape=(67, 67))
     with pytest.raises(InputError, match=r"at least 20 training faces.* there are 19"):
-        facesr.fit(name, train[:19], SHRINK)
-    assert facesr.fit(name, train[:19], SHRINK, safeguards=False).arrays
+        METHODS.create(name).check_training(19, task)
+    METHODS.create(name, safeguards=False).check_training(19, task)
 
 
 @pytest.mark.parametrize("name", MAIN)

@@ -41,6 +41,6 @@ def test_the_dictionary_learns_from_faces_that_the_parts_have_not_seen(train, mo
     errors = []
     monkeypatch.setattr(Yang, "learn", lambda _, a, b, task: errors.append(np.std(a - b)) or {})
     faces, shrink = train[::35], Degradation(2)
-    model = facesr.fit("yang", faces, shrink, smoothness=0)
+    model = facesr.fit("yang", faces, shrink, smoothness=0, safeguards=False)
     own = model.method.smooth_faces(model.arrays, shrink(faces), model.task)
     assert errors[0] > 3 * np.std(own - faces)

@@ -6,7 +6,7 @@ from scipy.optimize import approx_fprime
 from sklearn.kernel_ridge import KernelRidge
 
 from facesr.solvers.kernel_ridge import (
-    Examples,
+    RegressionData,
     fit_coefficients,
     least_cost,
     pursue_basis,
@@ -21,13 +21,13 @@ seeds = st.integers(0, 999)
 def examples(seed, count=40):
     random = np.random.default_rng(seed)
     inputs, gains = random.normal(size=(count, 3)), random.uniform(1, 3, (count, 1))
-    return Examples(inputs, gains, gains * np.sin(inputs[:, :2]))
+    return RegressionData(inputs, gains, gains * np.sin(inputs[:, :2]))
 
 
 @given(seeds)
 def test_with_every_input_in_the_basis_it_is_scikit_learns_regression(seed):
     inputs, gains, outputs = data = examples(seed)
-    halves = [Examples(*(part[half::2] for part in data)) for half in (0, 1)]
+    halves = [RegressionData(*(part[half::2] for part in data)) for half in (0, 1)]
     exact = KernelRidge(alpha=RIDGE * (gains**2).sum(), kernel="rbf", gamma=1)
     exact.fit(inputs, outputs / gains, sample_weight=gains.ravel() ** 2)
     new = examples(seed + 1).inputs
@@ -54,5 +54,5 @@ def test_the_gradient_is_that_of_finite_differences(seed):
 def test_descent_finds_a_planted_basis():
     inputs, gains, _ = examples(0, 300)
     planted = np.array([[1.0, 0, 0], [-1, 0.5, 0]])
-    data = Examples(inputs, gains, responses(inputs, gains, planted))
+    data = RegressionData(inputs, gains, responses(inputs, gains, planted))
     assert_allclose(refine_basis(data, planted + 0.3, 0, 50), planted, atol=1e-3)

@@ -6,7 +6,12 @@ from facesr.solvers.pca import Moments, pca_transfer
 
 
 class EigenPatches(LearntPatchMethod):
-    """Chen and Chien (2014): eigentransformation at each position, which is one affine map."""
+    """Eigen-Patches (Chen and Chien, 2014): eigentransformation at each position.
+
+    A small patch is written as a mix of the small training patches, within their principal
+    components, and the same mix is taken of the large ones. That is one affine map for each
+    position, of shape (small pixels, large pixels).
+    """
 
     title = "Eigen-Patches"
 

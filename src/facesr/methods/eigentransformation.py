@@ -12,7 +12,12 @@ from facesr.solvers.pca import Moments, leading_axes, pca_transfer
 
 
 class Eigentransformation(SafeguardedMethod):
-    """Wang and Tang (2005): mix the large faces as the small ones mix to give the input."""
+    """Wang and Tang (2005): mix the large faces as the small ones mix to give the input.
+
+    The mix is found within the small faces' principal components, so the whole model is one affine
+    map, of shape (h * w, H * W). With few faces most of its detail is wrong, and the safeguard
+    keeps only the share that helps on held-out people.
+    """
 
     title = "Eigentransformation"
 

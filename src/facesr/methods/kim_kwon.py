@@ -9,10 +9,10 @@ from facesr.arrays import Array, Arrays, as_rows
 from facesr.imaging.edge_prior import choose_at_edges
 from facesr.imaging.lattice import INPUT, OUTPUT, Lattice
 from facesr.imaging.resize import spline_matrix
-from facesr.methods.framework.base import Method
 from facesr.methods.framework.task import Pairs, Task
+from facesr.methods.safeguards.base import SafeguardedMethod
 from facesr.solvers import kernel_ridge
-from facesr.solvers.kernel_ridge import Examples
+from facesr.solvers.kernel_ridge import RegressionData
 from facesr.solvers.ridge import ridge_map
 
 # Choosing the basis is the slow part, so it sees this share of the patches, and 5x5 pixels of each.
@@ -24,7 +24,7 @@ COMBINING_FACES, COMBINING_PIXELS, COMBINING_RIDGE = 40, 2000, 0.1
 FAINT = 1
 
 
-class KimKwon(Method):
+class KimKwon(SafeguardedMethod):
     """Sparse kernel regression with a natural-image prior (Kim and Kwon, 2010).
 
     Each patch of the spline interpolation's Laplacian predicts a patch of the missing detail.
@@ -52,7 +52,7 @@ class KimKwon(Method):
         count = math.ceil(BASIS_SHARE * self.samples)
         batches = self._draw(training, task, count, random, thinning=lattice.step)
         order = random.permutation(count)
-        examples = Examples(*(np.vstack(part)[order] for part in zip(*batches, strict=True)))
+        examples = RegressionData(*(np.vstack(part)[order] for part in zip(*batches, strict=True)))
         basis = kernel_ridge.pursue_basis(examples, self.basis, self.ridge)
         basis = kernel_ridge.refine_basis(examples, basis, self.ridge, self.steps)
         batches = self._draw(training, task, self.samples, random)
@@ -90,7 +90,7 @@ class KimKwon(Method):
         count: int,
         random: np.random.Generator,
         thinning: int = 1,
-    ) -> Iterator[Examples]:
+    ) -> Iterator[RegressionData]:
         """Yield `count` patches, a face at a time, with every `thinning`th row and column."""
         lattice, kept = self._lattice(task), slice(thinning // 2, None, thinning)
         cells = np.unique(np.argwhere(training.inside) // lattice.step, axis=0)
@@ -102,7 +102,7 @@ class KimKwon(Method):
             rows, columns = drawn.T
             details = lattice.patches(truth - smooth)[rows, columns, kept, kept]
             bands = lattice.bands(smooth)[rows, columns]
-            yield Examples(*self._normalise(as_rows(bands)), as_rows(details))
+            yield RegressionData(*self._normalise(as_rows(bands)), as_rows(details))
 
     def _candidates(self, arrays: Arrays, smooth: Array, lattice: Lattice) -> tuple[Array, Array]:
         """Return each pixel's candidates for its detail, (H, W, 25), and the contrast around it."""

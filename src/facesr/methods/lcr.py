@@ -7,7 +7,11 @@ from facesr.solvers.neighbours import embedding_weights, squared_distances
 
 
 class LcR(PositionMethod):
-    """Locality-constrained representation (Jiang, Hu, Wang and Han, 2014): far atoms cost more."""
+    """Locality-constrained representation (Jiang, Hu, Wang and Han, 2014).
+
+    A small patch is rebuilt from all atoms, with weights that sum to one and cost more the farther
+    an atom is from it. The same weights mix the large atoms.
+    """
 
     title = "LcR"
     upscale_only = ("overlap", "locality", "ridge")

@@ -35,7 +35,10 @@ class LINE(PatchMethod):
             inputs = arrays[f"input_{layer}"]
             chunks = in_chunks(np.arange(len(inputs)), CHUNK)
             arrays[f"input_{layer + 1}"] = np.vstack(
-                [self._layer(arrays, layer, inputs[own], task, own) for own in chunks]
+                [
+                    self._layer(arrays, layer, inputs[left_out], task, left_out)
+                    for left_out in chunks
+                ]
             )
         return arrays
 
@@ -46,9 +49,9 @@ class LINE(PatchMethod):
         return faces
 
     def _layer(
-        self, arrays: Arrays, layer: int, inputs: Array, task: Task, own: Array | None = None
+        self, arrays: Arrays, layer: int, inputs: Array, task: Task, left_out: Array | None = None
     ) -> Array:
-        """`own` numbers the training face that each input is, and that it may not use."""
+        """`left_out` numbers the training face that each input is, and that it may not use."""
         grid, start = self.grid(task), inputs if layer else task.enlarge(inputs)
         patches = (
             self._refine(
@@ -57,7 +60,7 @@ class LINE(PatchMethod):
                 grid.cut(inputs, window.high if layer else window.low),
                 grid.cut(start, window.high),
                 self.later_locality if layer else self.locality,
-                own,
+                left_out,
             )
             for window in grid.windows
         )
@@ -70,13 +73,13 @@ class LINE(PatchMethod):
         probes: Array,
         estimates: Array,
         locality: float,
-        own: Array | None,
+        left_out: Array | None,
     ) -> Array:
-        k = min(self.k, len(atoms) - (own is not None))
+        k = min(self.k, len(atoms) - (left_out is not None))
         for _ in range(self.iterations if k else 0):
             distances = squared_distances(estimates, high)
-            if own is not None:
-                distances[np.arange(len(own)), own] = np.inf
+            if left_out is not None:
+                distances[np.arange(len(left_out)), left_out] = np.inf
             nearest = smallest(distances, k)
             penalties = locality * np.take_along_axis(distances, nearest, axis=1)
             weights = embedding_weights(atoms, probes, nearest, self.ridge, penalties)

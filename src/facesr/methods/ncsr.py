@@ -17,7 +17,7 @@ SEARCH_RADIUS = 25
 REDUCTIONS = 1.25 ** np.array([0, 2, 4, 6])
 # A patch's detail is what a blur takes from it. It is smooth if the mean square of that is low.
 BLUR, SMOOTH_POWER = 1.4, 2
-# Keeps the adaptive threshold finite where a patch's look-alikes all agree.
+# Keeps the adaptive threshold finite where similar patches all agree.
 SPREAD_FLOOR = 0.3
 # The authors take 5 steps of size 7 at scale 3, where the degradation's squared norm is 1/9.
 GRADIENT_STEPS, RELATIVE_STEP = 5, 7 / 9
@@ -27,7 +27,7 @@ class NCSR(Method):
     """Nonlocally centralised sparse representation (Dong, Zhang, Shi and Li, 2013).
 
     Gradient steps towards the small face alternate with shrinking each patch towards the mean of
-    its look-alikes, in PCA bases that each round learns anew from the face itself.
+    similar patches, in PCA bases that each round learns anew from the face itself.
     """
 
     title = "NCSR"
@@ -55,11 +55,11 @@ class NCSR(Method):
         return faces
 
     def refine(self, face: Array, descend: Callable[[Array], Array], adaptive: bool) -> Array:
-        """Run one round, in which each patch keeps its basis and its look-alikes."""
+        """Run one round, in which each patch keeps its basis and similar patches."""
         grid = SlidingPatches(face.shape, self.patch_size, stride=max(self.patch_size // 3, 1))
         everywhere = SlidingPatches(face.shape, self.patch_size)
         bases, labels = self.local_bases(face, grid)
-        matches, weights = self.look_alikes(face, grid)
+        matches, weights = self.similar_patches(face, grid)
         thresholds = np.full((len(grid), len(grid.offsets)), self.threshold)
         if adaptive:
             spread = _spread(everywhere.cut(face), matches, weights, bases, labels)
@@ -97,7 +97,7 @@ class NCSR(Method):
         textured = ~_smooth(np.vstack(details))
         return np.vstack(patches)[textured], np.vstack(details)[textured]
 
-    def look_alikes(self, face: Array, grid: SlidingPatches) -> tuple[Array, Array]:
+    def similar_patches(self, face: Array, grid: SlidingPatches) -> tuple[Array, Array]:
         """Return each patch's most similar patches, itself among them, and their weights."""
         matches, distances = grid.similar(face, self.neighbours, SEARCH_RADIUS)
         # The patch itself counts no more than the best of the others, if there are any.
@@ -150,10 +150,10 @@ def _pca_basis(patches: Array) -> Array:
 
 
 def _spread(patches: Array, matches: Array, weights: Array, bases: Array, labels: Array) -> Array:
-    """Return how far each coefficient strays from its non-local mean among the look-alikes."""
+    """Return how far each coefficient strays from its non-local mean among similar patches."""
     means, spread = combine(patches, matches, weights), np.empty((len(labels), bases.shape[1]))
     for label, basis in enumerate(bases):
-        own = labels == label
-        coefficients = (patches[matches[own]] - means[own, None]) @ basis.T
-        spread[own] = np.sqrt(np.mean(coefficients**2, axis=1))
+        members = labels == label
+        coefficients = (patches[matches[members]] - means[members, None]) @ basis.T
+        spread[members] = np.sqrt(np.mean(coefficients**2, axis=1))
     return spread

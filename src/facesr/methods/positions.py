@@ -62,14 +62,14 @@ class PatchMethod(SafeguardedMethod):
         if (copies := self._copies(len(training), task)) > 1:
             arrays["faces_and_atoms"] = np.array([len(training), copies * len(training)])
             training = topped_up(training, task, copies)
-        return arrays | self.learn(training, task)
+        return arrays | self._with_copies(arrays).learn(training, task)
 
     def upscale(self, arrays: Arrays, low: Array, task: Task) -> Array:
-        faces = self.with_copies(arrays).estimate(arrays, low, task)
+        faces = self._with_copies(arrays).estimate(arrays, low, task)
         consistency = Consistency.stored_in(arrays)
         return consistency(faces, low) if consistency else faces
 
-    def with_copies(self, arrays: Arrays) -> Self:
+    def _with_copies(self, arrays: Arrays) -> Self:
         """Return the method with each count that takes in all faces raised to all their copies."""
         if "faces_and_atoms" not in arrays:
             return self
@@ -98,7 +98,11 @@ class PatchMethod(SafeguardedMethod):
 
 @dataclass(frozen=True)
 class Position:
-    """One window's coupled dictionary, an atom for each training face, and its probes."""
+    """The patches at one place in the face, each flattened to a row.
+
+    `low` and `high` are a coupled dictionary: row i of each, an atom, is cut from training face i.
+    `probes` are cut from the small faces that are to be upscaled.
+    """
 
     low: Array  # (atoms, small pixels)
     high: Array  # (atoms, large pixels)
@@ -116,7 +120,11 @@ class Position:
 
 
 class PositionMethod(PatchMethod):
-    """The model is the training set. Patches are cut on demand, since they overlap."""
+    """A patch method whose model is the training faces, from which it mixes each new patch.
+
+    A subclass writes `upscale_patches` for one `Position`. Patches are cut on demand, since they
+    overlap, and the results are averaged where they do.
+    """
 
     def learn(self, training: Pairs, task: Task) -> Arrays:
         return {"low": training.low, "high": training.high_as(np.float32)}
@@ -132,7 +140,11 @@ class PositionMethod(PatchMethod):
 
 
 class LearntPatchMethod(PatchMethod):
-    """The model is a few small arrays for each position. Large faces are read a chunk at a time."""
+    """A patch method whose model is a few small arrays for each position, such as a linear map.
+
+    A subclass writes `fit_position`, from the `Moments` of the training patches at one place, and
+    `upscale_patches`. Large faces are read a chunk at a time, so any number will do.
+    """
 
     def learn(self, training: Pairs, task: Task) -> Arrays:
         learnt = enumerate(map(self.fit_position, _moments(training, self.grid(task))))

@@ -28,6 +28,10 @@ class SSR2(SafeguardedMethod):
 
     One SVD dictionary spans whole Gaussian pyramids. A small face is a pyramid with all but one
     level missing: the code that explains the pixels that were seen gives all the others.
+
+    The paper's dictionary has far more atoms than a small face has pixels. One with fewer cannot
+    explain the input, so the safeguard adds the rest by `Consistency`, and the penalty is chosen
+    for that result.
     """
 
     title = "SSR2"

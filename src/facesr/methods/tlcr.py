@@ -52,9 +52,9 @@ class TLcR(PatchMethod):
         boxes = [window.high for window in grid.windows]
         searches = [self._search(arrays, smooth, box) for box in boxes]
 
-        def restored(own: Arrays | None) -> Array:
+        def restored(reproduced: Arrays | None) -> Array:
             patches = (
-                self._missed(arrays, own, smooth, box, *search)
+                self._residuals(arrays, reproduced, smooth, box, *search)
                 for box, search in zip(boxes, searches, strict=True)
             )
             return smooth + grid.stitch(patches, len(low))
@@ -83,31 +83,33 @@ class TLcR(PatchMethod):
         kept = smallest(distances, self.k)
         return np.take_along_axis(nearest, kept, 1), np.take_along_axis(distances, kept, 1)
 
-    def _missed(
+    def _residuals(
         self,
         arrays: Arrays,
-        own: Arrays | None,
+        reproduced: Arrays | None,
         smooth: Array,
         box: Box,
         nearest: Array,
         distances: Array,
     ) -> Array:
-        """Return what interpolation missed. `own` gives each probe a face that only it sees."""
+        """Return what interpolation missed. `reproduced` holds each probe's last estimate."""
         probes = _Candidates(box, smooth.shape[1:], reach=0).features(smooth)
         around = _Candidates(box, smooth.shape[1:], self.reach)
         # Only the candidates in use are cut, which for a few probes is a small share of them.
         used, places = np.unique(nearest, return_inverse=True)
         atoms = around.features(arrays["smooth"], used)
-        missed = around.patches(arrays["missed"], used)
-        if own:
-            mine = around.features(own["smooth"])
-            apart = mine.reshape(len(probes), -1, probes.shape[1]) - probes[:, None]
-            own_places = len(atoms) + np.arange(len(mine)).reshape(len(probes), -1)
-            places, distances = self._merge(places, distances, own_places, np.sum(apart**2, axis=2))
-            atoms = np.vstack([atoms, mine])
-            missed = np.vstack([missed, around.patches(own["missed"])])
+        residuals = around.patches(arrays["missed"], used)
+        if reproduced:
+            added = around.features(reproduced["smooth"])
+            apart = added.reshape(len(probes), -1, probes.shape[1]) - probes[:, None]
+            reproduced_places = len(atoms) + np.arange(len(added)).reshape(len(probes), -1)
+            places, distances = self._merge(
+                places, distances, reproduced_places, np.sum(apart**2, axis=2)
+            )
+            atoms = np.vstack([atoms, added])
+            residuals = np.vstack([residuals, around.patches(reproduced["missed"])])
         weights = embedding_weights(atoms, probes, places, self.ridge, self.locality * distances)
-        return combine(missed, places, weights)
+        return combine(residuals, places, weights)
 
 
 class TLcRRL(TLcR):

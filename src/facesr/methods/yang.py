@@ -36,7 +36,7 @@ class Yang(PatchCoding):
     back_projections: int = Field(20, ge=0, le=1000, description="steps of back-projection")
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
-        # The parts explain their own faces too well to show what a new face's estimate lacks.
+        # The parts explain their own faces too well to show the residual of a new face.
         count = min(math.ceil(len(training) / HELD_OUT), MOST_HELD_OUT)
         seen, unseen = training.high[: max(len(training) - count, 1)], training[-count:]
         estimates = self.smooth_faces(self.factorise(seen, task), unseen.low, task)

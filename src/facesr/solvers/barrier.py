@@ -37,8 +37,8 @@ def _iterate(atoms: Array, signals: Array, penalty: float, solve: Solver) -> Arr
     primal, dual, slack = signals.copy(), np.full(shape, penalty + GAMMA * v - 1), s[:, 0, 0] - v
     running = np.arange(len(signals))
     for iteration in range(1, MAX_ITERATIONS + 1):
-        weights, pull = _normal_terms(running, s, z, mu, dual, slack)
-        dy = solve(weights, pull @ atoms + primal[running])
+        weights, right_side = _normal_terms(running, s, z, mu, dual, slack)
+        dy = solve(weights, right_side @ atoms + primal[running])
         may_stop = iteration >= MIN_ITERATIONS
         running = running[_move(running, s, z, mu, primal, dual, slack, dy, dy @ atoms.T, may_stop)]
         if not len(running):
@@ -91,16 +91,21 @@ def _terms(s: float, z: float, mu: float, dual: float, slack: float) -> tuple[fl
 def _normal_terms(
     running: Array, s: Array, z: Array, mu: Array, dual: Array, slack: Array
 ) -> tuple[Array, Array]:
-    weights, pull = np.zeros((2, len(running), s.shape[2]))
+    weights, right_side = np.zeros((2, len(running), s.shape[2]))
     for row, i in enumerate(running):
         for half in range(2):
             si, zi, di, sign = s[i, half], z[i, half], dual[i, half], 1.0 - 2 * half
-            weight_row, pull_row, mu_i, slack_i = weights[row], pull[row], mu[i], slack[i]
+            weight_row, right_side_row, mu_i, slack_i = (
+                weights[row],
+                right_side[row],
+                mu[i],
+                slack[i],
+            )
             for j in range(len(si)):
                 h, w = _terms(si[j], zi[j], mu_i, di[j], slack_i)
                 weight_row[j] += h
-                pull_row[j] += sign * h * w
-    return weights, pull
+                right_side_row[j] += sign * h * w
+    return weights, right_side
 
 
 @_kernel

@@ -20,8 +20,8 @@ CHOICE = 3
 JITTER = 1e-11
 
 
-class Examples(NamedTuple):
-    """Rows of inputs, a column of gains, and rows of outputs."""
+class RegressionData(NamedTuple):
+    """What a regression is fitted to: (n, d) inputs, (n, 1) gains and (n, outputs) outputs."""
 
     inputs: Array
     gains: Array
@@ -36,7 +36,7 @@ def responses(inputs: Array, gains: Array | float, basis: Array) -> Array:
     return values
 
 
-def fit_coefficients(batches: Iterable[Examples], basis: Array, ridge: float) -> Array:
+def fit_coefficients(batches: Iterable[RegressionData], basis: Array, ridge: float) -> Array:
     """Return the best A for this basis. Memory does not grow with the number of batches."""
     gram = cross = mass = 0
     for inputs, gains, outputs in batches:
@@ -46,7 +46,7 @@ def fit_coefficients(batches: Iterable[Examples], basis: Array, ridge: float) ->
     return scipy.linalg.solve(gram + mass * _penalty(basis, ridge), cross, assume_a="pos")
 
 
-def pursue_basis(examples: Examples, size: int, ridge: float) -> Array:
+def pursue_basis(examples: RegressionData, size: int, ridge: float) -> Array:
     """Choose `size` of the first inputs, each time the one that lowers the least cost most."""
     pool = examples.inputs[: CHOICE * size]
     design, mass = responses(examples.inputs, examples.gains, pool), (examples.gains**2).sum()
@@ -64,7 +64,7 @@ def pursue_basis(examples: Examples, size: int, ridge: float) -> Array:
     return pool[chosen]
 
 
-def refine_basis(examples: Examples, basis: Array, ridge: float, steps: int) -> Array:
+def refine_basis(examples: RegressionData, basis: Array, ridge: float, steps: int) -> Array:
     """Move the basis points downhill, by `steps` steps of L-BFGS."""
 
     def flat_cost(points: Array) -> tuple[float, Array]:
@@ -79,7 +79,7 @@ def refine_basis(examples: Examples, basis: Array, ridge: float, steps: int) -> 
     return result.x.reshape(basis.shape)
 
 
-def least_cost(examples: Examples, basis: Array, ridge: float) -> tuple[float, Array]:
+def least_cost(examples: RegressionData, basis: Array, ridge: float) -> tuple[float, Array]:
     """Return the cost with the best coefficients, and its gradient in the basis points."""
     inputs, gains, outputs = examples
     design, penalty = responses(inputs, gains, basis), (gains**2).sum() * _penalty(basis, ridge)
@@ -89,8 +89,8 @@ def least_cost(examples: Examples, basis: Array, ridge: float) -> tuple[float, A
     errors = design @ coefficients - outputs
     design *= errors @ coefficients.T
     penalty *= coefficients @ coefficients.T
-    pull = design.T @ inputs + penalty @ basis
-    gradient = 4 * (pull - (design.sum(axis=0) + penalty.sum(axis=0))[:, None] * basis)
+    attraction = design.T @ inputs + penalty @ basis
+    gradient = 4 * (attraction - (design.sum(axis=0) + penalty.sum(axis=0))[:, None] * basis)
     return (errors**2).sum() + penalty.sum(), gradient
 
 

@@ -29,7 +29,10 @@ def principal_axes(centred: Array, variance: float = 1) -> tuple[Array, Array]:
 
 
 class Moments(NamedTuple):
-    """All that a linear map from `low` rows to their large partners depends on."""
+    """All that a linear map from n small rows to their large partners depends on.
+
+    `low` is (n, small pixels), each mean is one row, and `cross` is (small pixels, large pixels).
+    """
 
     low: Array  # Centred.
     low_mean: Array

@@ -17,7 +17,11 @@ BISECTIONS = 30
 
 @dataclass(frozen=True)
 class Recovery:
-    """Atoms, as rows, cut down to the samples that were seen, and their Gram matrix."""
+    """Finds the codes, (n, atoms), that explain signals, (n, samples), under a choice of priors.
+
+    `atoms` is the dictionary, (atoms, samples), cut down to the samples that were seen, and `gram`
+    is its product with its transpose.
+    """
 
     atoms: Array
     gram: Array

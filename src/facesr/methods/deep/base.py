@@ -9,8 +9,8 @@ from pydantic import Field
 from facesr.arrays import Array, Arrays
 from facesr.methods.deep.crops import Crops
 from facesr.methods.deep.grid import FineGrid
-from facesr.methods.framework.base import Method
 from facesr.methods.framework.task import Pairs, Task
+from facesr.methods.safeguards.base import SafeguardedMethod
 
 if TYPE_CHECKING:
     from facesr.methods.deep.networks import Upscaler
@@ -19,20 +19,24 @@ if TYPE_CHECKING:
 FIRST_CROPS = 64
 
 Steps = Annotated[int, Field(ge=1, description="steps of training on squared error")]
-Batch = Annotated[int, Field(ge=1, le=1024, description="crops in a step")]
+BatchSize = Annotated[int, Field(ge=1, le=1024, description="crops in a step")]
 Side = Annotated[int, Field(ge=1, description="side of a crop in the small face")]
 Rate = Annotated[float, Field(gt=0, le=0.1, description="Adam's highest learning rate")]
 
 
-class DeepMethod(Method):
-    """Trains a network from scratch, on crops, to give what bicubic interpolation lacks."""
+class DeepMethod(SafeguardedMethod):
+    """A method that trains a network from scratch, on crops of the training faces.
+
+    The network predicts the residual of bicubic interpolation. A subclass gives it in `network`,
+    and its weights are the model's arrays.
+    """
 
     extra = "deep"
     generic = True
     stated: ClassVar[tuple[str, ...]] = ("steps",)
 
     steps: Steps
-    batch: Batch
+    batch: BatchSize
     crop: Side
     rate: Rate
     seed: int = Field(0, ge=0, lt=2**63, description="seed for the first weights and the crops")

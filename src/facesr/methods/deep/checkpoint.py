@@ -16,7 +16,10 @@ SECONDS_APART = 20
 
 
 class Checkpoint:
-    """With no `path` it does nothing. The path must stand for all that training depends on."""
+    """Saves the optimisers' weights and state every few seconds, and restores them.
+
+    With no `path` it does nothing. The path must stand for all that training depends on.
+    """
 
     def __init__(self, path: Path | None, optimisers: Sequence[Optimizer]) -> None:
         self._path, self._kept_at = path, time.monotonic()

@@ -39,15 +39,15 @@ def _layers(weights: dict[str, Tensor], last: int) -> list[nn.Module]:
             # Rounding up lets the smallest faces through.
             layers.append(nn.MaxPool2d(2, ceil_mode=True))
             number = number // 10 * 10 + 10
-        own = {
+        parameters = {
             part: weights.pop(f"features.{len(layers)}.{part}", torch.empty(0))
             for part in ("weight", "bias")
         }
-        filters = own["bias"].numel()
-        if own["weight"].shape != (filters, channels, 3, 3):
+        filters = parameters["bias"].numel()
+        if parameters["weight"].shape != (filters, channels, 3, 3):
             raise InputError(f"not a plain VGG in timm's layout. {ALTERNATIVE}")
         layers += [nn.Conv2d(channels, filters, 3, padding=1), nn.ReLU(inplace=True)]
-        layers[-2].load_state_dict(own)
+        layers[-2].load_state_dict(parameters)
         number, channels = number + 1, filters
         ends[number] = len(layers)
     if last not in ends:

@@ -11,7 +11,12 @@ from facesr.methods.framework.task import Pairs
 
 
 class Crop(NamedTuple):
-    """The inputs, what `smooth` lacks of the true face, and which samples are in its region."""
+    """One square of a training pair, with grey levels from -1 to 1.
+
+    `low` is (side, side). The rest lie on the `FineGrid`, with side * factor samples each way: the
+    interpolated face, with the grid's margin; its residual, which the network should predict; and
+    which samples are in the face's region.
+    """
 
     low: Array
     smooth: Array

@@ -22,8 +22,8 @@ class Inputs(NamedTuple):
 class FineGrid:
     """`factor` samples to a small pixel: the large face's own pixels, if that is the scale.
 
-    A network says what bicubic interpolation lacks at each sample. One that does not pad is given
-    `margin` more samples of the interpolated face on every side.
+    A network predicts the residual of bicubic interpolation at each sample. One that does not pad
+    is given `margin` more samples of the interpolated face on every side.
     """
 
     def __init__(self, task: Task, factor: int, margin: int = 0) -> None:

@@ -39,7 +39,11 @@ class WhitenedConv(nn.Conv2d):
 
 
 class Upscaler(nn.Module):
-    """Maps small faces and their interpolation to the detail that this lacks, on a `FineGrid`."""
+    """A network that predicts the residual of bicubic interpolation, on a `FineGrid`.
+
+    It takes `low`, (n, 1, h, w), and `smooth`, their interpolation with `margin` more samples on
+    each side, and returns (n, 1, h * factor, w * factor).
+    """
 
     factor: int
     margin = 0
@@ -70,6 +74,8 @@ class ThreeLayers(Upscaler):
 
 
 class Residual(nn.Sequential):
+    """Layers whose output is added to their input."""
+
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features)
 

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field, field_validator
 
-from facesr.methods.deep.base import Batch, DeepMethod, Rate, Side, Steps
+from facesr.methods.deep.base import BatchSize, DeepMethod, Rate, Side, Steps
 
 if TYPE_CHECKING:
     from facesr.methods.deep.networks import Upscaler
@@ -19,7 +19,7 @@ class SRCNN(DeepMethod):
     title = "SRCNN"
 
     steps: Steps = 4500
-    batch: Batch = 2
+    batch: BatchSize = 2
     crop: Side = 16
     rate: Rate = 3e-3
     mapping: int = Field(5, ge=1, le=5, description="side of the second layer's filters: odd")

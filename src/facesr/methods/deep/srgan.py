@@ -5,7 +5,7 @@ from pydantic import Field
 
 from facesr.arrays import Arrays
 from facesr.errors import about
-from facesr.methods.deep.base import Batch, DeepMethod, Rate, Side, Steps
+from facesr.methods.deep.base import BatchSize, DeepMethod, Rate, Side, Steps
 from facesr.methods.deep.pretrained import is_local, locate
 from facesr.methods.framework.task import Pairs, Task
 
@@ -24,7 +24,7 @@ class SRGAN(DeepMethod):
     stated = ("steps", "adversarial_steps", "content")
 
     steps: Steps = 10_000
-    batch: Batch = 2
+    batch: BatchSize = 2
     crop: Side = 16
     rate: Rate = 2e-3
     blocks: int = Field(4, ge=1, le=64, description="residual blocks in the generator")

@@ -69,11 +69,11 @@ def train(
     progress = Checkpoint(checkpoint, optimisers)
     for step in range(progress.resume(), steps):
         random = np.random.default_rng([*seed, step])
-        for own, optimiser, loss in zip(weights, optimisers, losses(random), strict=True):
+        for parameters, optimiser, loss in zip(weights, optimisers, losses(random), strict=True):
             if not math.isfinite(loss.item()):
                 raise InputError(f"training diverged at step {step}; lower the rate from {rate:g}")
             optimiser.zero_grad()
-            loss.backward(inputs=own)
+            loss.backward(inputs=parameters)
             optimiser.param_groups[0]["lr"] = rate * rate_at(step, steps)
             optimiser.step()
         progress.keep(step + 1)

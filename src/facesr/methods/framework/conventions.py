@@ -16,7 +16,11 @@ from facesr.methods.framework.task import Pairs, Task
 
 
 class ReleasedTask(Task):
-    """The conventions of the LM-CSS authors' code."""
+    """The geometry of the LM-CSS authors' code, with its faults, which reproduces their tables.
+
+    Faces are resized to a size and not by a factor, patches hang over the far edges, and overlaps
+    are rounded and blended two at a time.
+    """
 
     conventions = "released"
     stops_early = True

@@ -20,9 +20,15 @@ MAX_PIXELS = 10**9  # Of all the faces that a method holds as floats at one time
 
 @dataclass(frozen=True)
 class Pairs:
-    """Faces and their small versions, from 0 to 255. Methods read `high` and `low`.
+    """Faces at two sizes, from 0 to 255: what a method learns from.
 
-    Those are made on first use, so a method that takes slices never holds all faces as floats.
+    `large` and `small` are the faces as they were given: (n, H, W) and (n, h, w), with a last axis
+    of 3 if in colour, of any numeric type, and perhaps memory-mapped. They are what you pass if you
+    have made the small faces yourself.
+
+    `high` and `low` are their luma as float64, always (n, H, W) and (n, h, w). They are what a
+    method reads. Each is made on first use, so a method that takes slices, `pairs[:256].high`,
+    never holds all faces as floats.
     """
 
     large: Array
@@ -73,7 +79,12 @@ class Pairs:
 
 
 class Task(Settings):
-    """Undo `degradation`, to faces of `shape`. Other conventions override parts of this."""
+    """What a method is asked to do: undo `degradation`, and give faces of `shape`, (H, W).
+
+    It also gives the geometry that follows from those: the small faces' `low_shape`, (h, w),
+    bicubic enlargement, and the grid of patches. Each set of conventions is a subclass that changes
+    some of this geometry to that of a published program.
+    """
 
     conventions: ClassVar[str] = "corrected"
     # Whether LM-CSS ranks atoms by the barrier method's unconverged code, not by the lasso's.

@@ -1,4 +1,4 @@
-"""More training pairs from the same faces: mirrored, moved and, if asked, blended or flawed."""
+"""More training pairs from the same faces: mirrored, moved and, if asked, blended or corrupted."""
 
 from typing import NamedTuple
 
@@ -11,30 +11,40 @@ from facesr.methods.framework.task import Pairs, Task
 from facesr.methods.ours.mirroring import mirror_offset
 from facesr.settings import Settings
 
-# The most of each flaw that a robust model is trained on, as in `Degradation`.
+# The most of each corruption that a robust model is trained on, as in `Degradation`.
 MOST_BLUR, MOST_NOISE, LEAST_QUALITY, MOST_LANDMARK_ERROR = 1.2, 12, 25, 0.06
-FLAWED_SHARE = 0.4  # Of the faces, for each flaw.
+MOST_SHIFT = 16  # In large pixels.
+CORRUPTED_SHARE = 0.4  # Of the faces, for each corruption.
 SHIFTS_APART = 16  # In a small pixel; from the best penalties at 4x and 16x.
 TONE = 0.2  # The deviation of the logarithms of a blended face's gamma and gain.
-KINDS_OF_FLAW = 256  # In one draw. Making a degradation takes longer than applying it.
+KINDS_OF_CORRUPTION = 256  # In one draw. Making a degradation takes longer than applying it.
 
 
-class Batch(NamedTuple):
+class Samples(NamedTuple):
+    """Training pairs as they were drawn: (n, H, W) `high` and (n, h, w) `low`, in float32."""
+
     high: Array
     low: Array
     moves: Array  # (n, 3): the shift down and across in large pixels, and whether it is mirrored.
 
 
 class Augmentation(Settings):
-    shift: float = Field(1.5, ge=0, le=16, description="of training faces: a deviation, in pixels")
+    """The settings for how a `Sampler` varies the training faces."""
+
+    shift: float = Field(
+        1.5, ge=0, le=MOST_SHIFT, description="of training faces: a deviation, in pixels"
+    )
     warp: float = Field(0.03, ge=0, le=0.2, description="of half of them: a deviation, as a share")
     mirror: bool = Field(True, description="whether to learn from mirror images too")
     blend: float = Field(0, ge=0, le=1, description="share of them mixed with another")
-    robust: bool = Field(False, description="whether to learn from all kinds of flaws at once")
+    robust: bool = Field(False, description="whether to learn from all corruptions at once")
 
 
 class Sampler:
-    """Draws pairs. Those whose small faces cannot be made anew are used as they are."""
+    """Draws training pairs: a large face is varied at random, and its small one made anew.
+
+    Pairs without a `capture`, whose small faces cannot be made anew, are used as they are.
+    """
 
     def __init__(self, training: Pairs, task: Task, how: Augmentation) -> None:
         self._training, self._task, self._how = training, task, how
@@ -49,7 +59,7 @@ class Sampler:
             1 + self.varies * (SHIFTS_APART * self._how.shift / self._task.degradation.scale) ** 2
         )
 
-    def draw(self, faces: Array, random: np.random.Generator) -> Batch:
+    def draw(self, faces: Array, random: np.random.Generator) -> Samples:
         """Return a pair for each of these numbers of training faces."""
         moves = np.zeros((len(faces), 3), np.float32)
         high = np.empty((len(faces), *self._task.shape), np.float32)
@@ -59,13 +69,13 @@ class Sampler:
         for face, number, move in zip(high, faces, moves, strict=True):
             face[:] = self._moved(self._blended(number, random), move, random)
         if self._how.robust:
-            parts = np.array_split(high, min(len(high), KINDS_OF_FLAW))
-            low = np.concatenate([self._flawed(part, random) for part in parts])
+            parts = np.array_split(high, min(len(high), KINDS_OF_CORRUPTION))
+            low = np.concatenate([self._corrupted(part, random) for part in parts])
         elif self.varies and self._training.capture:
             low = self._training.capture(high)
         else:
             low = self._training.low[faces]
-        return Batch(high, low.astype(np.float32), moves)
+        return Samples(high, low.astype(np.float32), moves)
 
     def _blended(self, number: int, random: np.random.Generator) -> Array:
         """Registered faces mix into a plausible new person, which delays learning them by heart."""
@@ -81,7 +91,7 @@ class Sampler:
         if mirrored:
             face, across = face[:, ::-1], across + self.mirror_offset
         # A robust model is not told of these errors, whereas it is told of `move`.
-        error = random.uniform(0, MOST_LANDMARK_ERROR) * (random.random() < FLAWED_SHARE)
+        error = random.uniform(0, MOST_LANDMARK_ERROR) * (random.random() < CORRUPTED_SHARE)
         warp = np.hypot(self._how.warp * (random.random() < 0.5), error * self._how.robust)
         if not (warp and self.varies):
             rows = (np.arange(height) + down).clip(0, height - 1)
@@ -96,11 +106,11 @@ class Sampler:
         sources = points @ random.normal(np.eye(2), warp) + offset
         return sample(face, sources).reshape(face.shape).clip(0, 255)
 
-    def _flawed(self, faces: Array, random: np.random.Generator) -> Array:
-        blurred, noisy, compressed = random.random(3) < FLAWED_SHARE
-        flaws = {
+    def _corrupted(self, faces: Array, random: np.random.Generator) -> Array:
+        blurred, noisy, compressed = random.random(3) < CORRUPTED_SHARE
+        corruptions = {
             "blur": blurred * random.uniform(0, MOST_BLUR),
             "noise": noisy * random.uniform(0, MOST_NOISE),
             "jpeg": int(random.integers(LEAST_QUALITY, 96)) if compressed else None,
         }
-        return self._task.degradation.but(**flaws, seed=int(random.integers(2**31)))(faces)
+        return self._task.degradation.but(**corruptions, seed=int(random.integers(2**31)))(faces)

@@ -16,7 +16,11 @@ Images = TypeVar("Images")  # A batch, as an array or a tensor.
 
 
 class Spectrum:
-    """The singular vectors of the degradation, which is one matrix along each axis."""
+    """The singular vectors of the degradation, which is one matrix along each axis.
+
+    In that basis a small face and a large one both have (h, w) components, and shrinking only
+    multiplies each by its entry in `strengths`.
+    """
 
     def __init__(self, task: Task, convert: Callable[[Array], Any] = np.asarray) -> None:
         """`convert` makes arrays of the kind that the faces will be, such as tensors."""
@@ -39,7 +43,7 @@ class Spectrum:
         return self.of_small(low) - self.strengths * self.of_large(faces)
 
     def learn_gains(self, faces: Array, low: Array, truth: Array) -> Array:
-        """Return, for each component, the multiple of the misfit that best mends the faces."""
+        """Return, for each component, the multiple of the misfit that best corrects the faces."""
         misfit, errors = self.misfit(faces, low), self.of_large(truth) - self.of_large(faces)
         return np.sum(misfit * errors, axis=0) / (np.sum(misfit**2, axis=0) + 1)
 
@@ -47,7 +51,7 @@ class Spectrum:
         """Return faces from 0 to 255 that miss `low` by no more than a `noise_level`."""
         inverse = self.strengths / (self.strengths**2 + DAMPING * self.strengths.max() ** 2)
         faces, pending = faces.clip(0, 255), np.arange(len(faces))
-        for _ in range(ROUNDS):  # More than one, as each clipping undoes some of the mending.
+        for _ in range(ROUNDS):  # More than one, as each clipping undoes some of the correction.
             misfit = self._small[0] @ self.misfit(faces[pending], low[pending]) @ self._small[1].T
             # A small pixel that is black or white may stand for one that was beyond that.
             misfit = low[pending] - (low[pending] - misfit).clip(
@@ -58,10 +62,10 @@ class Spectrum:
             far = np.abs(excess).max(axis=(1, 2)) > NEGLIGIBLE
             if not len(pending := pending[far]):
                 break
-            mended = faces[pending] + self.to_large(
+            corrected = faces[pending] + self.to_large(
                 OVERSHOOT * inverse * self.of_small(excess[far])
             )
-            faces[pending] = mended.clip(0, 255)
+            faces[pending] = corrected.clip(0, 255)
         return faces
 
 

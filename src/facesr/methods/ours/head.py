@@ -16,7 +16,11 @@ DOUBT = 25
 
 
 class Head:
-    """Adds detail, `factor` samples to a small pixel, to bicubic, and restores the input."""
+    """The last step of our networks, which has no weights.
+
+    It interpolates (n, h * factor, w * factor) detail to (n, H, W), adds it to the bicubic
+    enlargement, and corrects the sum to agree with the small face.
+    """
 
     def __init__(self, task: Task, noise: float, convert: Callable[[Array], Any]) -> None:
         grid = FineGrid(task, min(math.ceil(task.degradation.scale), LARGEST_FACTOR))

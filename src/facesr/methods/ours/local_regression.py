@@ -1,4 +1,4 @@
-"""One position's regression: linear in the small pixels around it, plus a kernel on its looks.
+"""One position's regression: linear in the small pixels around it, plus a kernel on its features.
 
 The last axis of every array runs over the samples, so that a patch of them all is quick to cut.
 """
@@ -10,29 +10,31 @@ import numpy as np
 from facesr.arrays import Array, Arrays, Shape
 
 COMPONENTS, COMPONENT_SAMPLES = 32, 2000
-# Each component of a patch's looks is divided by its variance to this power, to even them out.
+# Each component of a patch's features is divided by its variance to this power, to even them out.
 WHITENING = 0.22
-# Faint looks keep their faintness: this is added to each one's squared length, of 1 on average.
+# Faint features keep their faintness: this is added to each one's squared length, of 1 on average.
 FAINT = 0.05
-SHARPNESS = 1.4  # The kernel is exp(-SHARPNESS d^2) between looks of unit length.
+SHARPNESS = 1.4  # The kernel is exp(-SHARPNESS d^2) between features of unit length.
 KERNEL_SIZE = 30  # In grey levels, like the other inputs.
 LINEAR_RIDGE, JITTER = 1e-3, 1e-2
 
 
 class Patches(NamedTuple):
+    """The inputs of one position's regression, for n samples."""
+
     around: Array  # (pixels, n) of the small faces.
-    looks: Array  # (rows, columns, n) of the current estimates.
-    moves: Array  # (3, n), as in a `Batch`.
+    features: Array  # (rows, columns, n) of the current estimates.
+    moves: Array  # (3, n), as in a `Samples`.
 
 
 def fit_regression(
-    patches: Patches, lacks: Array, centres: int, ridge: float, random: np.random.Generator
+    patches: Patches, residuals: Array, centres: int, ridge: float, random: np.random.Generator
 ) -> tuple[Arrays, Array]:
-    """Return the regression of `lacks`, with this many `centres`, and what it makes of them."""
-    learnt, kernel_penalty, count = Arrays(), np.empty((0, 0)), lacks.shape[1]
+    """Return the regression of `residuals`, with this many `centres`, and what it makes of them."""
+    learnt, kernel_penalty, count = Arrays(), np.empty((0, 0)), residuals.shape[1]
     if centres:
-        learnt["axes"] = _axes(patches.looks[..., :COMPONENT_SAMPLES])
-        chosen = patches.looks[..., random.choice(count, centres, replace=False)]
+        learnt["axes"] = _axes(patches.features[..., :COMPONENT_SAMPLES])
+        chosen = patches.features[..., random.choice(count, centres, replace=False)]
         learnt["centres"], _ = _directions(learnt["axes"] @ as_columns(chosen))
         kernel_penalty = ridge * _kernel(learnt["centres"], learnt["centres"], np.ones(centres))
     # PSNR is a mean of logarithms, in which a busy face's errors count for less.
@@ -43,8 +45,8 @@ def fit_regression(
     linear = len(system) - centres
     system += np.diag([LINEAR_RIDGE + JITTER * bool(centres)] * len(system))
     system[linear:, linear:] += kernel_penalty
-    pull = inputs @ (lacks * weights).T / count
-    learnt["weights"] = np.linalg.solve(system, pull).T.astype(np.float32, order="C")
+    cross = inputs @ (residuals * weights).T / count
+    learnt["weights"] = np.linalg.solve(system, cross).T.astype(np.float32, order="C")
     return learnt, learnt["weights"] @ inputs / weights
 
 
@@ -69,17 +71,17 @@ def _inputs(learnt: Arrays, patches: Patches, weights: Array) -> Array:
     linear = [patches.around - brightness, brightness / 4 - 32, 0 * brightness + 30, 5 * moves]
     parts = [part * weights for part in linear]
     if "centres" in learnt:
-        components = learnt["axes"] @ as_columns(patches.looks)
+        components = learnt["axes"] @ as_columns(patches.features)
         directions, contrast = _directions(components)
         sizes = KERNEL_SIZE * weights
         parts += [sizes * components, _kernel(learnt["centres"], directions, sizes * contrast)]
     return np.vstack(parts)
 
 
-def _axes(looks: Array) -> Array:
+def _axes(features: Array) -> Array:
     """Return the map to the main components of patches, less their means and most of their rims."""
-    taper = hann(looks.shape[:2]).reshape(-1, 1) ** 0.5
-    patches = as_columns(looks)
+    taper = hann(features.shape[:2]).reshape(-1, 1) ** 0.5
+    patches = as_columns(features)
     patches = taper.astype(np.float32) * (patches - patches.mean(axis=0))
     variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(patches, bias=True, dtype=np.float32)))
     axes = (axes[:, -COMPONENTS:] / variances[-COMPONENTS:].clip(1e-2) ** WHITENING).T

@@ -20,13 +20,13 @@ def update(name: str, weights: Values, gradient: Values, state: State, rate: flo
 
 def _muon(weights: Values, gradient: Values, state: State, rate: float) -> None:
     """Step a stack of layers, (layers, outputs, inputs), none with more outputs than inputs."""
-    pull = gradient + MOMENTUM * (_mean(state, "pull", gradient, MOMENTUM) - gradient)
-    weights -= rate * (_orthogonal(pull) + DECAY * weights)
+    momentum = gradient + MOMENTUM * (_mean(state, "momentum", gradient, MOMENTUM) - gradient)
+    weights -= rate * (_orthogonal(momentum) + DECAY * weights)
 
 
 def _adam(weights: Values, gradient: Values, state: State, rate: float) -> None:
-    size = _mean(state, "size", gradient**2, SECOND_MOMENT) ** 0.5
-    weights -= rate * ADAM_SHARE * _mean(state, "pull", gradient, MOMENTUM) / (size + 1e-8)
+    size = _mean(state, "second_moment", gradient**2, SECOND_MOMENT) ** 0.5
+    weights -= rate * ADAM_SHARE * _mean(state, "momentum", gradient, MOMENTUM) / (size + 1e-8)
 
 
 def _mean(state: State, name: str, value: Values, memory: float) -> Values:

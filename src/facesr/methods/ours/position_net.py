@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 
 
 class PositionNet(FaithfulMethod):
-    """A small residual network on the whole small face, told at each block where it is."""
+    """A small residual network on the whole small face, told at each block where it is.
+
+    Faces are registered, so a learnt map added to the features lets one set of filters treat an eye
+    otherwise than a cheek. A share of the kernel cascade is mixed into the result.
+    """
 
     title = "Position net"
     extra = "deep"

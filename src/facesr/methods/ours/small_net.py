@@ -12,7 +12,7 @@ from facesr.methods.deep.grid import MID_GREY
 from facesr.methods.deep.schedule import rate_at
 from facesr.methods.deep.whitening import WHITENING_FACES, whitening
 from facesr.methods.framework.task import Task
-from facesr.methods.ours.augmentation import Batch
+from facesr.methods.ours.augmentation import Samples
 from facesr.methods.ours.head import Head
 from facesr.methods.ours.optimiser import update
 
@@ -23,6 +23,12 @@ BATCH, RATE = 5, 0.03
 
 
 class SmallNet:
+    """A residual network from (n, h, w) small faces to (n, H, W) large ones, in plain NumPy.
+
+    It holds no weights: `learn` returns them as named arrays, and `estimate` takes them. `noise` is
+    the small faces' RMS error, which says how closely a result should agree with them.
+    """
+
     def __init__(self, task: Task, noise: float) -> None:
         self._head, self._shape = Head(task, noise, np.float32), task.low_shape
         self._real = np.pad(np.ones(self._shape, np.float32), (0, 1)).ravel()
@@ -30,14 +36,14 @@ class SmallNet:
         waves = np.cos(np.pi * np.arange(1, WAVES + 1)[:, None, None] * along)
         self._places = np.vstack([np.ones(len(self._real)), *waves])
 
-    def learn(self, samples: Batch, region: Array | None, random: np.random.Generator) -> Arrays:
+    def learn(self, samples: Samples, region: Array | None, random: np.random.Generator) -> Arrays:
         """Return the weights after one pass over the samples."""
         weights = self.first_weights(samples.low[:WHITENING_FACES], random)
         states = {name: Arrays() for name in weights}
         batches = list(zip(*(in_chunks(field, BATCH) for field in samples), strict=True))
         for step, batch in enumerate(batches):
             rate = RATE * rate_at(step, len(batches))
-            for name, gradient in self.gradients(weights, Batch(*batch), region).items():
+            for name, gradient in self.gradients(weights, Samples(*batch), region).items():
                 update(name, weights[name], gradient, states[name], rate)
         return weights
 
@@ -60,7 +66,7 @@ class SmallNet:
         }
         return {name: values.astype(np.float32) for name, values in weights.items()}
 
-    def gradients(self, weights: Arrays, batch: Batch, region: Array | None) -> Arrays:
+    def gradients(self, weights: Arrays, batch: Samples, region: Array | None) -> Arrays:
         """Return those of the mean over faces of sqrt(1 + the mean squared error)."""
         faces, inputs, streams, hidden = self._forward(weights, batch.low, batch.moves)
         errors = (faces - batch.high) * (True if region is None else region)

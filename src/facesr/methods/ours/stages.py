@@ -12,7 +12,7 @@ import numpy as np
 from facesr.arrays import Array, Arrays, chunk_slices
 from facesr.imaging.patches import Box, PatchGrid, Window
 from facesr.methods.framework.task import Task
-from facesr.methods.ours.augmentation import Batch
+from facesr.methods.ours.augmentation import Samples
 from facesr.methods.ours.fidelity import Spectrum
 from facesr.methods.ours.local_regression import Patches, as_columns, fit_regression, hann, predict
 
@@ -24,7 +24,12 @@ CHUNK = 64  # Faces that stay in the processor's cache.
 
 @dataclass(frozen=True)
 class Stages:
-    """A linear stage and `count` kernel stages, which see `context` small pixels around a patch."""
+    """The kernel cascade's regressions: a linear stage, and then `count` kernel stages.
+
+    Each stage predicts the residual of the current estimate at every position, from that estimate's
+    patch and the small pixels within `context` of it. `learn` returns all their weights, with which
+    `estimate` turns (n, h, w) small faces into (n, H, W) large ones.
+    """
 
     task: Task
     count: int
@@ -32,7 +37,7 @@ class Stages:
 
     def learn(
         self,
-        samples: Batch,
+        samples: Samples,
         region: Array | None,
         centres: int,
         ridge: float,
@@ -42,17 +47,17 @@ class Stages:
         faces, spectrum = self._bicubic(samples.low), Spectrum(self.task, np.float32)
         arrays, few = Arrays(), slice(GAIN_SAMPLES)
         for stage in range(self.count + 1):
-            change = _Change(faces)
+            corrections = _Corrections(faces)
             for key, window in self._windows(stage):
                 if region is None or region[window.high].any():
                     patches = self._patches(low, faces, moves, window)
-                    lacks = as_columns(high[window.high] - faces[window.high])
+                    residuals = as_columns(high[window.high] - faces[window.high])
                     learnt, fitted = fit_regression(
-                        patches, lacks, centres * bool(stage), ridge, random
+                        patches, residuals, centres * bool(stage), ridge, random
                     )
                     arrays |= {f"{key} {name}": array for name, array in learnt.items()}
-                    change.add(window.high, fitted)
-            change.apply()
+                    corrections.add(window.high, fitted)
+            corrections.apply()
             estimates = _samples_first(faces[..., few])
             gains = spectrum.learn_gains(estimates, samples.low[few], samples.high[few])
             arrays[f"{stage} gains"] = gains
@@ -68,12 +73,12 @@ class Stages:
             key, _, part = name.partition(" ")
             learnt.setdefault(key, {})[part] = array
         for stage in range(self.count + 1):
-            change = _Change(faces)
+            corrections = _Corrections(faces)
             for key, window in self._windows(stage):
                 if key in learnt:
                     patches = self._patches(small, faces, moves, window)
-                    change.add(window.high, predict(learnt[key], patches))
-            change.apply()
+                    corrections.add(window.high, predict(learnt[key], patches))
+            corrections.apply()
             _restore(faces, low, spectrum, arrays[f"{stage} gains"])
         return _samples_first(faces)
 
@@ -94,7 +99,7 @@ class Stages:
         return ((f"{stage}.{number}", window) for number, window in enumerate(grid.windows))
 
 
-class _Change:
+class _Corrections:
     """Gathers overlapping corrections, each weighted towards its middle, and adds their mean."""
 
     def __init__(self, faces: Array) -> None:

@@ -9,7 +9,7 @@ from facesr.methods.framework.task import Task
 
 
 class BackProjection:
-    """Repeatedly adds to faces what they lack of the small ones, enlarged and slightly blurred.
+    """Repeatedly adds to faces their residual in the small face, enlarged and slightly blurred.
 
     Faces of another `shape` than the task's stand for their bicubic enlargements.
     """
@@ -21,10 +21,10 @@ class BackProjection:
     def __call__(self, faces: Array, low: Array, steps: int) -> Array:
         # Every step is linear, so they are all taken in the small face, and enlarged only once.
         rows, columns = map(np.matmul, self.shrink, self.spread)
-        lack, total = low - resample(faces, *self.shrink), np.zeros(low.shape)
+        residual, total = low - resample(faces, *self.shrink), np.zeros(low.shape)
         for _ in range(steps):
-            total += lack
-            lack -= resample(lack, rows, columns)
+            total += residual
+            residual -= resample(residual, rows, columns)
         return faces + resample(total, *self.spread)
 
 

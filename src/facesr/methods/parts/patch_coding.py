@@ -10,8 +10,8 @@ from pydantic import Field
 
 from facesr.arrays import Array, Arrays, chunk_slices, lengths, unit_length
 from facesr.imaging.sliding import SlidingPatches
-from facesr.methods.framework.base import Method
 from facesr.methods.framework.task import Task
+from facesr.methods.safeguards.base import SafeguardedMethod
 from facesr.solvers.dictionary import learn_dictionary
 from facesr.solvers.lasso import lasso
 
@@ -23,7 +23,7 @@ FLAT_VARIANCE = 10
 DERIVATIVES = (-1, 0, 1), (1, 0, -2, 0, 1)
 
 
-class PatchCoding(Method):
+class PatchCoding(SafeguardedMethod):
     """Sharpens any first estimate of the large face, with a dictionary of coupled atoms.
 
     An atom has two halves: derivatives of a patch of the estimate, and the true patch less its

@@ -14,10 +14,11 @@ CONSISTENCY_NOTE = "made to agree with the small face"
 
 
 class SafeguardedMethod(Method):
-    """A published method, with additions for where it would fall below interpolation.
+    """A method that learns, with additions for where it would fall below interpolation.
 
     The additions are made in `fit` and stored with the model, so `upscale` never asks for
-    `safeguards`. Conventions that reproduce a published table turn them off.
+    `safeguards`. Conventions that reproduce a published table turn them off. For some methods the
+    only safeguard is to refuse too few training faces.
     """
 
     safeguards: bool = Field(True, description="false runs it as published, even on few faces")

@@ -1,8 +1,11 @@
 """How the small training faces were made, as far as the pairs themselves show it."""
 
+from collections.abc import Callable
+from zlib import crc32
+
 import numpy as np
 
-from facesr.arrays import Array
+from facesr.arrays import Array, chunkwise, to_bytes
 from facesr.imaging.resize import resample
 from facesr.methods.framework.task import Pairs, Task
 
@@ -10,6 +13,28 @@ ROUNDING_ERROR = 0.5  # Grey levels, RMS.
 MOST_FACES, ROUNDS = 100, 30
 # What the task's own weights count for against the faces, as a variance in grey levels.
 STIFFNESS = 1000
+
+
+def capture_of(training: Pairs, task: Task) -> Callable[[Array], Array]:
+    """Return the pairs' way to make small faces from (n, H, W) large ones, or an imitation.
+
+    The imitation shrinks as the pairs were shrunk, and adds the noise of a pair drawn at random.
+    """
+    if training.capture:
+        return training.capture
+    matrices, pairs = shrinking_matrices(training, task), training.at_most(MOST_FACES)
+    noises = pairs.low - resample(pairs.high, *matrices)
+
+    def imitation(high: Array) -> Array:
+        low = chunkwise(lambda faces: resample(faces, *matrices), high)
+        for face in low:
+            # Seeded by the face, so that training which is resumed draws the same noise.
+            random = np.random.default_rng(crc32(to_bytes(face).tobytes()))
+            # Moved about, or a fit could learn the few patterns of noise at a place by heart.
+            face += np.roll(random.choice(noises), random.integers(task.low_shape), axis=(0, 1))
+        return low.clip(0, 255)
+
+    return imitation
 
 
 def shrinking_matrices(training: Pairs, task: Task) -> tuple[Array, Array]:

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from facesr.arrays import Array, chunkwise
-from facesr.imaging.resize import mirror_indices, resample
+from facesr.arrays import Array
+from facesr.imaging.resize import mirror_indices
 from facesr.methods.framework.task import Pairs, Task
-from facesr.methods.safeguards.capture import shrinking_matrices
+from facesr.methods.safeguards.capture import capture_of
 
 # The largest shift is the greater of these. A copy that has moved by much less than a small pixel
 # tells a regression on small patches nothing new.
@@ -39,17 +39,6 @@ def topped_up(training: Pairs, task: Task, copies: int) -> Pairs:
             shifts = random.integers(-reach, reach + 1, 2)
             lines = (np.arange(n) + shift for n, shift in zip(task.shape, shifts, strict=True))
             face[:] = face[np.ix_(*map(mirror_indices, lines, task.shape))]
-    low = training.capture(high) if training.capture else _imitate(training, task, high, random)
+    low = capture_of(training, task)(high)
     low[::copies] = training.low
     return Pairs(high, low, training.region, training.capture)
-
-
-def _imitate(training: Pairs, task: Task, high: Array, random: np.random.Generator) -> Array:
-    """Return small faces for `high`, shrunk as the training faces were and with their noise."""
-    matrices = shrinking_matrices(training, task)
-    noises = training.low - resample(training.high, *matrices)
-    low = chunkwise(lambda faces: resample(faces, *matrices), high)
-    for face, noise in zip(low, noises.repeat(len(high) // len(training), axis=0), strict=True):
-        # Each copy has its own part of the noise at each place, or a fit could learn it by heart.
-        face += np.roll(noise, random.integers(task.low_shape), axis=(0, 1))
-    return low.clip(0, 255)
