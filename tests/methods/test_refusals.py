@@ -128,7 +128,7 @@ def test_an_edited_header_gives_faces_or_an_input_error(name, faces, file):
 
 def test_a_custom_methods_own_fault_keeps_its_traceback(file, monkeypatch):
     model = custom(lambda _: {}["key"])
-    monkeypatch.setattr(METHODS, "_added", {"custom": type(model.method)})
+    monkeypatch.setattr(METHODS, "added", {"custom": type(model.method)})
     model.save(file)
     with pytest.raises(KeyError):
         facesr.load(file).upscale(np.zeros((1, 7, 6)))

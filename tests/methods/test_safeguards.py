@@ -109,7 +109,7 @@ def test_a_safeguarded_ssr2_takes_the_penalty_that_is_best_for_its_result(train,
     assert error(None) == pytest.approx(min(errors))
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name].learns()])
+@pytest.mark.parametrize("name", [*MAIN, "tlcr", "scsr", "kim_kwon", "srcnn", "position_net"])
 def test_too_few_faces_are_refused_with_the_number_needed(name):
     task = Task(degradation=SHRINK, shape=(67, 67))
     with pytest.raises(InputError, match=r"at least 20 training faces.* there are 19"):

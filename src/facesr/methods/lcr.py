@@ -14,7 +14,7 @@ class LcR(PositionMethod):
     """
 
     title = "LcR"
-    upscale_only = ("overlap", "locality", "ridge")
+    upscale_only = ("locality", "ridge")
 
     locality: float = Field(0.04, ge=0, description="penalty for each unit of squared distance")
     ridge: float = Field(1e-6, gt=0, description="penalty, as a share of the atoms' spread")

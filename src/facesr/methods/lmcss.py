@@ -18,7 +18,7 @@ class LMCSS(PositionMethod):
     """
 
     title = "LM-CSS"
-    upscale_only = ("overlap", "k", "sparsity", "ridge")
+    upscale_only = ("k", "sparsity", "ridge")
     face_counts = ("k",)
 
     k: int = Field(150, ge=1, description="atoms in the support; 50 favours recognition")

@@ -14,7 +14,7 @@ class NeighbourEmbeddingHRM(PositionMethod):
     """
 
     title = "NE-HRM"
-    upscale_only = ("overlap", "k", "ridge")
+    upscale_only = ("k", "ridge")
     face_counts = ("k",)
 
     k: int = Field(150, ge=1, description="nearest atoms")

@@ -16,7 +16,7 @@ class SparsePositionPatch(PositionMethod):
     """
 
     title = "Sparse Position-Patch"
-    upscale_only = ("overlap", "sparsity", "solver")
+    upscale_only = ("sparsity", "solver")
 
     sparsity: float = Field(0.1, ge=1e-3, description="L1 penalty, on the 0-255 scale")
     solver: Literal["barrier", "exact"] = Field("barrier", description="barrier or exact")

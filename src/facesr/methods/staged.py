@@ -88,6 +88,7 @@ class StagedKimKwon(Staged, KimKwon):
     """Kim and Kwon's method in stages, trained like their program: on photographs, not faces."""
 
     title = "Kim and Kwon in stages, trained on general photographs"
+    fewest_faces = 1
 
     def fit(self, training: Pairs, validation: Pairs | None, task: Task) -> Arrays:
         tiles = photograph_tiles()

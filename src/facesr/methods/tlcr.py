@@ -26,7 +26,7 @@ class TLcR(PatchMethod):
     """
 
     title = "TLcR"
-    upscale_only = ("overlap", "k", "reach", "locality", "ridge", "rounds")
+    upscale_only = ("k", "reach", "locality", "ridge", "rounds")
 
     patch_size: int = Field(3, ge=2, le=64, description="side of a patch in the small face")
     overlap: int = Field(1, ge=0, description="overlap of patches in the small face")
