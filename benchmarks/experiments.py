@@ -112,7 +112,8 @@ def _on(path: Path) -> dict[str, Any]:
 
 
 def count_jobs(output: str) -> int:
-    return int(re.findall(r"^\d+ of (\d+) jobs", output, re.MULTILINE)[0])
+    """Read a run's progress, or a dry run's statistics."""
+    return int(re.findall(r"^(?:\d+ of|total) +(\d+)", output, re.MULTILINE)[0])
 
 
 def rerun(folder: Path, words: list[str], jobs: int) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 import inspect
 import re
 import sys
+import traceback
 from importlib import import_module, invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
@@ -93,7 +94,7 @@ def _import_file(path: Path) -> ModuleType:
     found = None if "." in path.stem else find_spec(path.stem)
     if not (found and found.origin and Path(found.origin).resolve() == path):
         raise InputError(f"{path}: Python cannot import it as '{path.stem}'; give it another name")
-    return import_module(path.stem)
+    return _import(path.stem)
 
 
 def _import_module(name: str) -> ModuleType:
@@ -102,13 +103,20 @@ def _import_module(name: str) -> ModuleType:
     if not (package.isidentifier() and find_spec(package)):
         known = [entry for catalogue in CATALOGUES.values() for entry in catalogue]
         raise unknown("method, metric, recogniser, .py file or module", name, known)
-    try:
-        module = import_module(name)
-    except ModuleNotFoundError as error:
-        raise InputError(f"{name}: {error}") from None
-    if not getattr(module, "__file__", None):
+    if not getattr(module := _import(name), "__file__", None):
         raise InputError(f"{name} is a folder or built in; name a .py file or a module")
     return module
+
+
+def _import(name: str) -> ModuleType:
+    """Snakemake would blame its own file for a mistake in the user's."""
+    try:
+        return import_module(name)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [f"{f.filename}, line {f.lineno}" for f in frames if f.name == "<module>"]
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{(places or [name])[-1]}: {type(error).__name__}: {cause}") from error
 
 
 def _import_from(folder: Path) -> None:

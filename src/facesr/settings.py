@@ -122,7 +122,9 @@ class Catalogue(Mapping[str, type[S]], Generic[S]):
     def add(self, name: str, entry: type[S]) -> None:
         """Give a name to a class from outside facesr."""
         if name in self._entries:
-            raise InputError(f"'{name}' is the name of a built-in {self.kind}; choose another")
+            raise InputError(
+                f"'{name}' is the name of a built-in {self.kind}; choose another, or use that one by its name"
+            )
         self.added[name] = entry
 
     def named(self, name: str) -> type[S]:

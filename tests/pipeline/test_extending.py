@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from runs import ENVIRONMENT, rules_run, run, summary
 
-from facesr import InputError
+from facesr import InputError, load
 from facesr.cli.run import workflow_folder
 from facesr.pipeline.planning.planner import Planner
 
@@ -28,18 +28,28 @@ def test_a_rule_of_ones_own_reads_a_result_under_plain_snakemake(tmp_path):
     assert np.allclose(hardest.psnr, np.sort(scores.psnr)[:10])
 
 
+def test_a_model_that_is_looked_up_has_its_variants_settings(tiny):
+    (tiny / "Snakefile").write_text(
+        "import facesr\ninclude: facesr.WORKFLOW\n"
+        "rule mine:\n    input: result_of('fitted_model', method='ne', k=9)\n"
+    )
+    run(tiny, "--snakefile", "Snakefile", "experiment=tiny", "methods=ne", "method.ne.k=3,9")
+    (file,) = tiny.glob("results/cache/fitted_model/*/*/fold0.npz")
+    assert load(file).method.k == 9
+
+
 def test_the_lookup_finds_one_run_or_says_why_not(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plan = Planner(workflow_folder(), {}).plan()
-    steps = {"scores": "score", "lbp": "recognise", "models": "fit", "calibrate": "calibrate"}
+    steps = {"scores": "score", "lbp": "recognise", "low": "degrade", "calibrate": "calibrate"}
     for result, step in steps.items():
         assert plan.jobs[plan.find(result, method="lmcss", k="50", scale="40/15")].step == step
     upscaling = plan.jobs[plan.find("faces", "faces", method="lmcss", k=50, scale=4)].settings
     assert (upscaling["settings"]["k"], upscaling["degradation"]["scale"]) == (50, 4)
     for result, settings, message in [
         ("scores", {"method": "lmcss", "scale": 4}, "2 runs .* tell them apart by k"),
-        ("scores", {"method": "lmcs"}, "Did you mean 'lmcss'"),
-        ("scores", {"method": "ne", "scale": 3}, "unknown scale '3'"),
+        ("scores", {"method": "lmcs"}, "no run has method=lmcs; this configuration has bicubic"),
+        ("scores", {"method": "ne", "scale": 3}, "no run has scale=3"),
         ("score", {"method": "ne", "scale": 4}, "Did you mean 'scores'"),
     ]:
         with pytest.raises(InputError, match=message):
@@ -75,10 +85,11 @@ def test_a_metric_and_a_recogniser_of_ones_own_join_every_table_and_claim(tiny):
     assert "LM-CSS: 33 training faces topped up" in table("quality")
     assert "| Bicubic | Correlation |" in table("recognition")
     assert all(column in table("differences") for column in (": MAE", ": Correlation Rank-1"))
-    claim = pd.read_csv(tiny / "results/my_faces/tables/claims.csv").iloc[-1]
-    lead = errors["bicubic", ""] - errors["lmcss", "k=30"]
-    assert claim["Fairer difference"] == pytest.approx(lead, abs=1e-5)
-    assert claim["Difference"] > claim["Fairer difference"] > 0
+    claims = pd.read_csv(tiny / "results/my_faces/tables/claims.csv").set_index("Claim")
+    for k in (30, 33):
+        claim, lead = claims.loc[f"Less (k={k})"], errors["bicubic", ""] - errors["lmcss", f"k={k}"]
+        assert claim["Fairer difference"] == pytest.approx(lead, abs=1e-5)
+        assert claim["Difference"] > claim["Fairer difference"] > 0
     page = (tiny / "results/my_faces/report.html").read_text()
     assert page.index('<section id="faces">') < page.index("<nav>") < page.index("<table>")
 

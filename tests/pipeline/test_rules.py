@@ -1,10 +1,12 @@
 """The rule files, and what they assume of Snakemake."""
 
 import re
+import shutil
 import subprocess
 import sys
 from pkgutil import iter_modules
 
+import pytest
 import yaml
 from runs import ENVIRONMENT, run
 
@@ -59,3 +61,20 @@ def test_the_profile_for_slurm_keeps_the_default_ones_safeguards():
         for name in ("default", "slurm")
     )
     assert {key: slurm[key] for key in default} == default | {"cores": 1}
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ('cached("score"', 'cached("agree"', "needs a rule of that name, with the output cached"),
+        ("faces=UPSCALERS, truth", "truth", "score lacks the input made_by(faces='upscale')"),
+    ],
+)
+def test_a_slip_in_a_rule_is_named_even_where_an_old_table_lies(right, wrong, message, tiny):
+    shutil.copytree(workflow_folder() / "workflow", tiny / "workflow")
+    rules = tiny / "workflow/rules/evaluate.smk"
+    rules.write_text(rules.read_text().replace(right, wrong))
+    (old := tiny / "results/tiny/summary.csv").parent.mkdir(parents=True)
+    old.touch()
+    arguments = [str(old.relative_to(tiny)), "experiment=tiny", "-s", "workflow/facesr.smk"]
+    assert message in run(tiny, *arguments, fails=True).splitlines()[-1]

@@ -1,4 +1,5 @@
-# The two rules that all others build on.
+# The two rules that all others build on. Their script calls the function `run` of the module in
+# src/facesr/pipeline/steps that has the rule's name, with the rule's named inputs and outputs.
 
 
 # These take a moment, or need the network, which a cluster's nodes often lack.
@@ -39,7 +40,7 @@ rule report_step:
     log:
         f"{FACESR_LOGS}/{{item}}.log",
     wildcard_constraints:
-        item=r"\w+(\.csv)?",
+        item=r"\w+(\.csv)?",  # A table or figure, or a listing such as split.csv.
     threads: 1
     resources:
         mem_mb=megabytes(1500, times_input=4),

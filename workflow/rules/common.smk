@@ -3,7 +3,8 @@
 # The plan names each job `slot/version`, after all that its result depends on. That name is the
 # wildcard {job}, and the plan says which other jobs' results are its inputs.
 
-from facesr.errors import InputError
+import sys
+from functools import cache
 
 FACESR_RESULTS = PLAN.results
 FACESR_LOGS = f"{CACHE}/logs/{PLAN.name}"
@@ -20,7 +21,10 @@ def result_of(result, item="", **settings):
 
 
 def cached(step, file):
-    """Return the pattern of a step's result: results/cache/<step>/{job}/<file>."""
+    """Return the pattern of a step's result: results/cache/<step>/{job}/<file>.
+
+    The step is a wildcard that only its name fits, so that all rules can share one log's pattern.
+    """
     return f"{CACHE}/{{step,{step}}}/{{job}}/{file}"
 
 
@@ -29,24 +33,37 @@ def output_of(job):
     if isinstance(job, list):
         return [output_of(each) for each in job]
     step = PLAN.jobs[job].step
-    return str(getattr(rules, step).output[0]).format(step=step, job=job)
+    return cached_output(step).format(step=step, job=job)
+
+
+@cache
+def cached_output(step):
+    its_rule = getattr(rules, step).rule if step in {each.name for each in workflow.rules} else None
+    if not (its_rule and str(its_rule.output[0]).startswith(cached(step, ""))):
+        refuse(f"the step {step} needs a rule of that name, with the output cached('{step}', ...)")
+    return str(getattr(rules, step).output[0])
 
 
 def made_by(**makers):
-    """Return an input function for the named inputs of a rule, given the rules that make each.
+    """Return an input function for a rule's named inputs, given the rules that may make each.
 
-    A job gets those that the plan has for it. `fit` has `validation`, for instance, only for a
-    method that tunes itself.
+    The plan says which job is meant, and this checks that it is of one of those rules. An input
+    that the plan does not give a job is left out, as `validation` is for most fits.
     """
 
     def inputs(wildcards):
         planned = PLAN.jobs[wildcards.job].inputs
         for name, job in planned.items():
             if (maker := PLAN.jobs[job].step) not in makers.get(name, "").split(" or "):
-                raise InputError(f"rule {wildcards.step} lacks the input {name}='{maker}'")
+                refuse(f"the rule {wildcards.step} lacks the input made_by({name}='{maker}')")
         return {name: output_of(job) for name, job in planned.items()}
 
     return inputs
+
+
+def refuse(message):
+    """Stop at once. After a mere exception, Snakemake would make do with any old table."""
+    sys.exit(f"error: {message}")
 
 
 def report_job(report):
@@ -74,18 +91,18 @@ def item_files(names, *suffixes):
     return [
         str(file).format(item=name)
         for name in names
-        for file in getattr(rules, PLAN.items[name]).output
+        for file in getattr(rules, PLAN.items[name]).output  # Of `tabulate` or `plot`.
         if str(file).endswith(suffixes or "")
     ]
 
 
 def megabytes(least, times_input=0):
     """Return a function for `mem_mb`: in proportion to the input, and doubled at each retry."""
-    return lambda wildcards, input, attempt: int(least + times_input * input.size_mb) << (
+    return lambda wildcards, input, attempt: int(least + times_input * input.size_mb) * 2 ** (
         attempt - 1
     )
 
 
 def minutes(limit):
     """Return a function for `runtime`, which is doubled at each retry."""
-    return lambda wildcards, attempt: limit << (attempt - 1)
+    return lambda wildcards, attempt: limit * 2 ** (attempt - 1)

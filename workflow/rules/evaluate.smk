@@ -44,7 +44,7 @@ use rule recognise as trace_roc with:
 use rule cached_step as analyse with:
     """Measure how well each manifold keeps the true patches' neighbours."""
     input:
-        unpack(made_by(models="fit", low="degrade", truth="register or locate")),
+        unpack(made_by(models="fit or train", low="degrade", truth="register or locate")),
     output:
         scores=cached("analyse", "scores.csv"),
 
@@ -52,7 +52,7 @@ use rule cached_step as analyse with:
 use rule cached_step as encode with:
     """Keep SSR2's codes of the probes."""
     input:
-        unpack(made_by(models="fit", low="degrade")),
+        unpack(made_by(models="fit or train", low="degrade")),
     output:
         codes=cached("encode", "codes.npz"),
 
@@ -74,3 +74,11 @@ use rule cached_step as calibrate with:
     resources:
         mem_mb=megabytes(2500, times_input=4),
         runtime=minutes(30),
+
+
+use rule cached_step as fitted_model with:
+    """Save one variant's model with all of its settings, for a user's rule."""
+    input:
+        unpack(made_by(models="fit or train", low="degrade")),
+    output:
+        model=cached("fitted_model", "fold0.npz"),

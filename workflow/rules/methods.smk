@@ -14,13 +14,13 @@ use rule cached_step as fit with:
         unpack(
             made_by(
                 train="register or locate",
-                more="register or locate",
+                more="register or locate",  # The role extra_train.
                 validation="register or locate",
                 ready="get_weights",
             )
         ),
     output:
-        models=cached("fit", "fold0.npz"),
+        models=cached("fit", "fold0.npz"),  # Written last, beside any other folds' files.
     priority: 2
     resources:
         mem_mb=megabytes(4000, times_input=8),

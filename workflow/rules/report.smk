@@ -22,6 +22,7 @@ use rule report_step as plot with:
         figure=f"{FACESR_RESULTS}/figures/{{item}}.png",
 
 
+# Each table and figure is a target, under its own name.
 for item_name in PLAN.items:
 
     rule:

@@ -12,7 +12,8 @@ if workflow.is_main_process:
     with exit_on_input_error():
         LIFECYCLE = Lifecycle(workflow_folder(), config, workflow.config_settings.config_args or [])
     PLAN = LIFECYCLE.plan
-    # facesr's logger calls `ending` last. Unlike `onsuccess`, it does so with nothing to be done.
+    # `onsuccess` is skipped when there is nothing to be done. So this message hands facesr's logger
+    # a function, which it calls for the headline table after any successful run.
     logger.info(
         f"Experiment {PLAN.name}",
         extra={"ending": lambda: LIFECYCLE.ending(outputs_by_job(workflow.dag.jobs))},
@@ -22,7 +23,8 @@ else:  # A cluster's node.
 
 
 # Snakemake tells an outdated report by its records of `params`. Where those are lost, as when
-# results are copied elsewhere, it would take any report for current. So each has this input too.
+# results are copied elsewhere, it would take any report for current. So this file, an input of every
+# report, is then touched: all of them are older than it, and are made again.
 LAST_RESET = Path(".snakemake/facesr.reset")
 if workflow.is_main_process and not (
     LAST_RESET.exists() and any(Path(".snakemake").glob("metadata/*"))

@@ -81,7 +81,8 @@ class Plan:
             if not (values := [run["settings"][key] for run in runs if key in run["settings"]]):
                 raise unknown("setting", key, {k: 0 for run in runs for k in run["settings"]})
             if not (runs := [run for run in runs if _same(run["settings"].get(key, ...), wanted)]):
-                raise unknown(key, wanted, dict.fromkeys(map(str, values)))
+                planned = ", ".join(dict.fromkeys(map(str, values)))
+                raise InputError(f"no run has {key}={wanted}; this configuration has {planned}")
         if not (jobs := {run["results"][result] for run in runs if result in run["results"]}):
             raise unknown("result", result, {k: 0 for run in runs for k in run["results"]})
         if len(jobs) > 1:

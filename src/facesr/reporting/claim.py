@@ -1,5 +1,6 @@
 """A claim as an experiment's file states it: which two runs are compared, and by what."""
 
+from itertools import product
 from typing import Any, Self
 
 from pydantic import Field, model_validator
@@ -54,6 +55,21 @@ class Claim(Settings):
         """The metric of each side."""
         return [side.get("metric", self.metric) for side in self.sides]
 
+    def for_each_variant(self, labels: list[dict[str, Any]]) -> list[Self]:
+        """Return a claim for each pair of these runs that it fits, named by what sets it apart."""
+        names = ("above", "below") if self.better is None else ("better", "worse")
+        claims = []
+        for first, second in product(*(_variants(side, labels) for side in self.sides)):
+            if all(second.get(key, value) == value for key, value in first.items()):
+                apart = " ".join(f"{key}={value}" for key, value in (first | second).items())
+                sides = dict(
+                    zip(names, (self.sides[0] | first, self.sides[1] | second), strict=True)
+                )
+                claims.append(
+                    self.but(text=f"{self.text} ({apart})" if apart else self.text, **sides)
+                )
+        return claims or [self]
+
     def covers(self, scale: float) -> bool:
         return scale in self.scales if self.scales else scale > 1
 
@@ -62,3 +78,13 @@ def selects(selector: Selector, method: str, settings: dict[str, Any]) -> bool:
     """Whether a run of this method, with these settings, is the one that is meant."""
     known = settings | {"method": method}
     return all(key == "metric" or known.get(key, ...) == value for key, value in selector.items())
+
+
+def _variants(selector: Selector, labels: list[dict[str, Any]]) -> list[Selector]:
+    """Return, for each run that the selector fits, the settings in which it differs from the rest."""
+    runs = [(label, label["values"] | label["chosen"]) for label in labels]
+    runs = [(label, its) for label, its in runs if selects(selector, label["method"], its)]
+    named = dict.fromkeys(key for label, _ in runs for key in label["chosen"] | label["condition"])
+    differing = [key for key in named if len({str(its.get(key)) for _, its in runs}) > 1]
+    found = ({key: its[key] for key in differing if key in its} for _, its in runs)
+    return list({str(each): each for each in found}.values()) or [{}]

@@ -63,7 +63,7 @@ def _check_choices(folders: list[Path], choices: dict[str, str]) -> None:
         files = [files_in(folder / group) for folder in folders]
         known = sorted({name for names in files for name in names if not name.startswith("_")})
         if choice not in known:
-            raise unknown(group, choice, known)
+            raise InputError(f"{unknown(group, choice, known)} Each is a file in config/{group}/.")
         if sum(choice in names for names in files) > 1:
             raise InputError(f"{files[1][choice]} has a built-in {group}'s name; rename it")
 

@@ -86,7 +86,10 @@ class DatasetPlanner:
         """Return what tells one state of a role from another, even before it is downloaded."""
         if not (pictures := self.pictures(role)):
             hint = "; to score quality alone, set recognisers=[]" * role.endswith("gallery")
-            raise EmptyRoleError(f"dataset {self.name} has no pictures in the role {role}{hint}")
+            where = f" (the data folder is {self._data})" * (self.dataset.built_in and not hint)
+            raise EmptyRoleError(
+                f"dataset {self.name} has no pictures in the role {role}{where}{hint}"
+            )
         contents = [picture.pinned for picture in pictures]
         if not self.dataset.awaits_download(self._data):
             found = content_digests(picture.path for picture in pictures)

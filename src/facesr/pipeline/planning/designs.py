@@ -27,8 +27,8 @@ ROW_KEYS = ("dataset", "conventions", "method", "chosen", "scale", "condition")
 class Designs:
     """Plans the runs of any design, and gathers what the whole experiment must know of them."""
 
-    def __init__(self, data: Path, jobs: Jobs) -> None:
-        self.jobs, self.metrics = jobs, KnownMetrics()
+    def __init__(self, data: Path, jobs: Jobs, metrics: KnownMetrics) -> None:
+        self.jobs, self.metrics = jobs, metrics
         self.scored: dict[str, PlannedRun] = {}  # Each row of the summary, with all its scores.
         self.missing: dict[str, None] = {}  # A message for each licensed set that is not there.
         self.omitted: dict[str, str] = {}  # How to install each method whose extra is missing.

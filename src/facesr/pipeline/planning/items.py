@@ -42,7 +42,11 @@ class ItemPlanner:
         design, maker = self._experiment.design(item), item.maker
         item = item.but(metrics=self._designs.metrics.shown_in(item, design, self._experiment))
         if item.claims:
-            claims = [c.but(as_published=c.as_published or item.as_published) for c in item.claims]
+            claims = [
+                each.but(as_published=claim.as_published or item.as_published)
+                for claim in item.claims
+                for each in claim.for_each_variant(self._labels(claim))
+            ]
             runs = self._cited_runs((item := item.but(claims=claims)).claims)
         else:
             runs = self._runs(item, design, item.metrics) if maker.needs else []
@@ -83,6 +87,9 @@ class ItemPlanner:
         whole = [name in METRICS and METRICS[name].needs_whole_frame for name in metrics]
         if whole and all(whole) and design.frame == "shape_free":
             raise InputError(f"{metrics[0]} is not scored in the shape-free frame")
+
+    def _labels(self, claim: Claim) -> list[Values]:
+        return [run.label for name in claim.items for run in self.runs.get(name, [])]
 
     def _cited_runs(self, claims: list[Claim]) -> list[PlannedRun] | None:
         """Return the runs of the earlier items that claims cite, also as the paper ran them."""

@@ -9,6 +9,7 @@ from facesr.errors import InputError, unknown
 from facesr.evaluation import METRICS, RECOGNISERS, STANDARD_METRICS
 from facesr.evaluation.metric import AUC, RANK1, MetricInfo
 from facesr.evaluation.quality import POOLED_PSNR
+from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.configuration.experiment import Design, Experiment
 from facesr.pipeline.steps import analysis_names, module_of
 from facesr.reporting.items import Item
@@ -33,9 +34,12 @@ def analysis(name: str) -> ModuleType:
 class KnownMetrics(dict[str, KnownMetric]):
     """By name: the catalogue's metrics, each recogniser's rank-1 and AUC, and analyses' scores."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: dict[str, Values]) -> None:
+        """Any `settings` of a metric become part of its title."""
         for name, metric in METRICS.items():
-            self[name] = KnownMetric(STANDARD if name in STANDARD_METRICS else name, metric.info())
+            given = " ".join(f"{key}={value}" for key, value in settings.get(name, {}).items())
+            info = metric.info()._replace(title=metric.info().title + f" ({given})" * bool(given))
+            self[name] = KnownMetric(STANDARD if name in STANDARD_METRICS else name, info)
         self["pooled_psnr"] = KnownMetric(STANDARD, POOLED_PSNR)
         for name in RECOGNISERS:
             short = name.upper() if len(name) < 4 else name.title()

@@ -16,6 +16,7 @@ from facesr.pipeline.planning.designs import Designs, left_out
 from facesr.pipeline.planning.exports import export_jobs, find_outputs
 from facesr.pipeline.planning.items import ItemPlanner, NothingToShowError
 from facesr.pipeline.planning.jobs import Job, Jobs
+from facesr.pipeline.planning.metrics import KnownMetrics
 from facesr.pipeline.planning.overviews import overview_jobs
 from facesr.pipeline.planning.roles import RolePlanner
 from facesr.pipeline.planning.runs import Outputs, PlannedRun, RunPlanner
@@ -39,7 +40,7 @@ class Planner:
         self.reports: dict[str, Job] = {}  # It lacks those that need a missing set.
         self._results = Path("results", self.experiment.name)
         self._data = user_path(self.experiment.data or data_folder()).resolve()
-        self._designs = Designs(self._data, self.jobs)
+        self._designs = Designs(self._data, self.jobs, KnownMetrics(self.experiment.metric))
         self._listings, self._notices = list[str](), list[str]()
         self._outputs: Outputs = {}
 
@@ -139,5 +140,6 @@ class Planner:
 def _for_lookup(run: PlannedRun) -> Values:
     label = run.label
     settings = {key: label[key] for key in ("method", "scale")} | label["values"] | label["chosen"]
-    results = {name: job.name for name, job in (run.stages | run.files).items()}
+    # Variants share `models`, so it is `fitted_model` that has a run's settings.
+    results = {k: job.name for k, job in (run.stages | run.files).items() if k != "models"}
     return {"settings": settings, "results": results}

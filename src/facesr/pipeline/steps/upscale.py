@@ -1,11 +1,10 @@
 import time
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from facesr.arrays import METHOD_CHUNK, Array, Arrays, in_chunks, to_bytes
+from facesr.arrays import METHOD_CHUNK, in_chunks, to_bytes
 from facesr.faces import FaceSet
 from facesr.methods import CONVENTIONS, METHODS
 from facesr.methods.framework.model import Model
@@ -26,19 +25,16 @@ def run(
 
     A method that learns nothing has no `models`. The CPU time is saved with the faces.
     """
-    probes, variant = FaceSet.load(low), METHODS.create(method, **settings)
-    task = CONVENTIONS.create(conventions, degradation=degradation, shape=probes.shape)
-    parts: Iterable[tuple[Arrays, Array]]
+    probes = FaceSet.load(low)
     if models:
-        parts = (
-            (model.arrays, numbers) for model, numbers in models_by_chunk(models, probes.folds)
-        )
+        parts = models_by_chunk(models, probes.folds, settings)
     else:
-        parts = (({}, numbers) for numbers in in_chunks(np.arange(len(probes)), METHOD_CHUNK))
+        task = CONVENTIONS.create(conventions, degradation=degradation, shape=probes.shape)
+        model = Model(method, METHODS.create(method, **settings), task, {})
+        parts = ((model, numbers) for numbers in in_chunks(np.arange(len(probes)), METHOD_CHUNK))
     large = np.empty((len(probes), *probes.shape, *probes.images.shape[3:]), np.uint8)
     seconds = 0.0
-    for arrays, numbers in parts:
-        model = Model(method, variant, task, arrays)
+    for model, numbers in parts:
         if not seconds:
             model.upscale(probes.images[:1], probes.hidden)  # Loads code, which is not to be timed.
         start = time.process_time()

@@ -27,7 +27,7 @@ def run(models: Path, low: Path, truth: Path, scores: Path, settings: dict[str, 
     probes, method = FaceSet.load(low), NeighbourEmbeddingHRM(**settings)
     pairs = Pairs(FaceSet.load(truth).images, probes.images)
     columns = {"image": probes.names, "subject": probes.subjects}
-    for model, numbers in models_by_chunk(models, probes.folds):
+    for model, numbers in models_by_chunk(models, probes.folds, settings):
         measures = measure_neighbourhoods(method, model.arrays, pairs[numbers], model.task)
         for name, values in measures.items():
             columns.setdefault(name, np.empty(len(probes)))[numbers] = values

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,6 @@ from facesr.arrays import METHOD_CHUNK, in_chunks, region_or_all
 from facesr.evaluation.metric import MetricInfo
 from facesr.faces import FaceSet
 from facesr.imaging.colour import luma
-from facesr.methods import METHODS
 from facesr.methods.framework.task import Pairs
 from facesr.pipeline.folds import members, models_by_fold
 from facesr.storage import write_columns
@@ -38,9 +36,9 @@ def run(
     inside = region_or_all(large.region, large.shape)
     errors = np.empty((len(probes), inside.sum()), np.float32)
     covered, half_widths = np.empty((2, len(probes)))
-    for fitted, numbers in models_by_fold(models, probes.folds):
+    for fitted, numbers in models_by_fold(models, probes.folds, settings):
         some = members(known, probes.folds[numbers][0])
-        model = replace(fitted, method=METHODS.create(fitted.name, **settings)).calibrated(
+        model = fitted.calibrated(
             Pairs(known.images, small.images)[some], mask=probes.hidden, region=large.region
         )
         for chunk in in_chunks(numbers, METHOD_CHUNK):

@@ -17,6 +17,6 @@ def run(models: Path, low: Path, codes: Path, settings: dict[str, Any]) -> None:
     probes, method = FaceSet.load(low), SSR2(**settings)
     values = [
         method.codes(model.arrays, luma(probes.images[numbers]), model.task).ravel()
-        for model, numbers in models_by_chunk(models, probes.folds)
+        for model, numbers in models_by_chunk(models, probes.folds, settings)
     ]
     save_archive(codes, {}, {"values": np.concatenate(values)})
