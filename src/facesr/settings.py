@@ -33,15 +33,13 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _read_as_typed(cls, values: Any) -> Any:
+    def _refuse_unknown(cls, values: Any) -> Any:
         fields = cls.model_fields
         for key, value in values.items() if isinstance(values, dict) else ():
             if key not in fields:
                 raise unknown("setting", key, fields)
             if isinstance(value, bool) and fields[key].annotation in NUMBERS:
                 raise InputError(f"{key}={value}: should be a number")
-            if isinstance(value, str):
-                values = values | {key: _from_text(value, fields[key].annotation)}
         return values
 
     def plain(self) -> dict[str, Any]:
@@ -53,8 +51,15 @@ class Settings(BaseModel):
         return type(self)(**self.plain() | changes)
 
 
-def _from_text(text: str, annotation: Any) -> Any:
-    """Do for typed text what pydantic does not."""
+def _from_text(text: Any, annotation: Any) -> Any:
+    """Do for typed text, alone or in lists and mappings, what pydantic does not."""
+    if isinstance(text, list | dict):
+        inner = get_args(annotation)[-1] if get_args(annotation) else Any
+        if isinstance(text, list):
+            return [_from_text(item, inner) for item in text]
+        return {key: _from_text(item, inner) for key, item in text.items()}
+    if not isinstance(text, str):
+        return text
     if annotation in PATHS:  # A shell leaves the ~ in key=~/file alone.
         return os.path.expanduser(text)  # noqa: PTH111
     with suppress(ValueError):
@@ -122,9 +127,7 @@ class Catalogue(Mapping[str, type[S]], Generic[S]):
     def add(self, name: str, entry: type[S]) -> None:
         """Give a name to a class from outside facesr."""
         if name in self._entries:
-            raise InputError(
-                f"'{name}' is the name of a built-in {self.kind}; choose another, or use that one by its name"
-            )
+            raise InputError(f"'{name}' is the name of a built-in {self.kind}; rename the class")
         self.added[name] = entry
 
     def named(self, name: str) -> type[S]:
@@ -136,4 +139,5 @@ class Catalogue(Mapping[str, type[S]], Generic[S]):
     def create(self, name: str, /, **settings: Any) -> S:
         entry = self.named(name)
         with about(f"{self.kind} {name}"):
-            return entry(**settings)
+            kinds = {key: field.annotation for key, field in entry.model_fields.items()}
+            return entry(**{k: _from_text(value, kinds.get(k)) for k, value in settings.items()})

@@ -2,11 +2,10 @@
 
 import time
 from collections import Counter, defaultdict
-from statistics import mean
+from statistics import mean, median
 from typing import TextIO
 
 LOG_LINES = 10
-FIRST_GUESS = 1.0  # Seconds, for a job of a rule of which none has ended yet.
 
 
 class Progress:
@@ -58,9 +57,10 @@ class Progress:
     def _seconds_left(self) -> float:
         """Rules differ a hundredfold in their time, so each is estimated from its own jobs."""
         now = time.monotonic()
-        busy = sum(map(sum, self._durations.values())) + sum(
-            now - t for _, t in self._running.values()
-        )
-        at_once = max(busy / (now - self._began), 1)
-        each = {rule: mean(self._durations[rule] or [FIRST_GUESS]) for rule in self._left}
-        return sum(count * each[rule] for rule, count in self._left.items()) / at_once
+        seen = {rule: list(durations) for rule, durations in self._durations.items()}
+        at_once = sum(map(sum, seen.values())) + sum(now - t for _, t in self._running.values())
+        at_once = max(at_once / (now - self._began), 1)
+        usual = median(duration for durations in seen.values() for duration in durations)
+        for rule, started in self._running.values():  # A long first job tells of the others.
+            seen.setdefault(rule, [max(usual, now - started)])
+        return sum(n * mean(seen.get(rule, [usual])) for rule, n in self._left.items()) / at_once

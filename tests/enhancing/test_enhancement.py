@@ -97,7 +97,7 @@ def test_tiles_join_into_what_the_whole_would_be(clean, start):
 
 
 def test_a_users_generic_method_is_fitted_once_for_all_faces(tmp_path, clean, points, monkeypatch):
-    monkeypatch.setattr(METHODS, "_added", {})
+    monkeypatch.setattr(METHODS, "added", {})
     (tmp_path / "brighter_method.py").write_text(
         "import facesr\n"
         "class Brighter(facesr.Method):\n"

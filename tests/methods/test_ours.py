@@ -105,8 +105,10 @@ def test_texture_trades_error_for_lbp_histograms(fitted, probes):
 
 def test_the_robust_variant_beats_bicubic_where_the_plain_one_does_not(fitted, probes):
     robust, bicubic = fitted("kernel_cascade", robust=True), fitted("bicubic")
-    for flaws in ({}, {"blur": 1}, {"noise": 10}, {"jpeg": 30}):
-        assert psnr(robust, probes, shrink := SHRINK.but(**flaws)) > psnr(bicubic, probes, shrink)
+    for corruptions in ({}, {"blur": 1}, {"noise": 10}, {"jpeg": 30}):
+        assert psnr(robust, probes, shrink := SHRINK.but(**corruptions)) > psnr(
+            bicubic, probes, shrink
+        )
     assert psnr(fitted("kernel_cascade"), probes, shrink) < psnr(bicubic, probes, shrink)
 
 

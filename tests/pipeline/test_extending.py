@@ -48,7 +48,7 @@ def test_the_lookup_finds_one_run_or_says_why_not(tmp_path, monkeypatch):
     assert (upscaling["settings"]["k"], upscaling["degradation"]["scale"]) == (50, 4)
     for result, settings, message in [
         ("scores", {"method": "lmcss", "scale": 4}, "2 runs .* tell them apart by k"),
-        ("scores", {"method": "lmcs"}, "no run has method=lmcs; this configuration has bicubic"),
+        ("scores", {"method": "lmcs"}, "no run has method=lmcs; this configuration has .*lmcss"),
         ("scores", {"method": "ne", "scale": 3}, "no run has scale=3"),
         ("score", {"method": "ne", "scale": 4}, "Did you mean 'scores'"),
     ]:
@@ -95,7 +95,7 @@ def test_a_metric_and_a_recogniser_of_ones_own_join_every_table_and_claim(tiny):
 
 
 PLUGIN = """
-import importlib, pathlib, sys
+import importlib, pathlib, runpy, sys
 import facesr, helpers.ops
 
 class Package(facesr.Method):
@@ -106,6 +106,10 @@ class Hidden(facesr.Method):
     def upscale(self, arrays, low, task):
         sys.path.append("lib")
         return task.enlarge(low) + importlib.import_module("their" + "_model").SHIFT
+
+class ByPath(facesr.Method):
+    def upscale(self, arrays, low, task):
+        return task.enlarge(low) + runpy.run_path("lib/their_model.py")["SHIFT"]
 
 class Folder(facesr.Method):
     upscale_only = ("weights",)
@@ -143,6 +147,7 @@ def test_a_result_follows_all_that_a_plugin_imports_or_is_pointed_to(tiny):
         "folder": False,
         "package": True,
         "hidden": False,
+        "by_path": False,
     }
-    assert rules_run(tiny).count("upscale") == 2
+    assert rules_run(tiny).count("upscale") == 3
     assert (psnr_after(60, "helpers/__init__.py") < 20).all()

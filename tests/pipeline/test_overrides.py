@@ -14,7 +14,7 @@ from facesr import InputError
 from facesr.cli.run import snakemake_arguments, workflow_folder
 from facesr.pipeline.configuration.compose import compose
 from facesr.pipeline.configuration.overrides import as_typed, by_key
-from facesr.settings import Settings
+from facesr.settings import Catalogue, Settings
 
 HOME = workflow_folder() / "config"
 
@@ -136,7 +136,16 @@ def test_a_setting_decides_what_its_text_is():
         either: int | str
         anything: Any
         text: str
-        weights: Path
+        weights: list[Path]
+        options: dict[str, Any]
 
-    typed = Mine(depth="3", either="7", anything="1.10", text="4", weights="~/w.bin")
-    assert list(dict(typed).values()) == [3, 7, "1.10", "4", Path.home() / "w.bin"]
+    catalogue = Catalogue("method", "")
+    catalogue.add("mine", Mine)
+    plain = {"depth": "3", "either": "7", "anything": "1.10", "text": "4"}
+    typed = catalogue.create("mine", **plain, weights=["~/w"], options={"norm": "false"})
+    assert list(dict(typed).values()) == [3, 7, "1.10", "4", [Path.home() / "w"], {"norm": False}]
+
+
+def test_an_override_that_every_condition_overrules_is_refused():
+    with pytest.raises(InputError, match="every condition has its own value"):
+        experiment("conditions: [{noise: 1}, {noise: 2}]", "degradation.noise=20")

@@ -159,7 +159,12 @@ def test_an_unfair_split_is_refused(extra, message):
     rows = "path,subject,role a/1.jpg,a,train b/1.jpg,b,gallery b/2.jpg,b,probe c/1.jpg,c,gallery"
     Path("split.csv").write_text("\n".join([*rows.split(), extra]))
     with pytest.raises(InputError, match=message):
-        plan(dataset="lfw", dataset__protocol="split.csv", methods="ssr2")
+        plan(
+            dataset="lfw",
+            dataset__protocol="split.csv",
+            methods="ssr2",
+            method__ssr2__safeguards=False,
+        )
 
 
 def test_a_users_own_experiment_is_found_and_checked():

@@ -1,6 +1,8 @@
 """A run replaces only what facesr wrote, and leaves a folder that is of one configuration."""
 
 import os
+import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -49,15 +51,30 @@ def test_a_file_of_the_users_is_never_replaced(tmp_path):
     assert file.read_text() == "mine"
 
 
-def test_the_files_of_the_first_release_are_known_by_its_logs(tmp_path):
-    folder, file = ResultsFolder(tmp_path), tmp_path / "summary.csv"
-    (tmp_path / "logs").mkdir()
-    for each in (file, tmp_path / "logs/summary.log"):
-        each.touch()
-    folder.prepare({"a/1"}, {"a/1": [file]}, set())
-    os.utime(file, (0, file.stat().st_mtime + 5))
-    with pytest.raises(InputError, match="was edited"):
-        folder.prepare({"a/1"}, {"a/1": [file]}, set())
+def test_a_folder_of_the_first_version_is_cleared_of_all_but_the_users_files(tiny):
+    results, log = tiny / "results/tiny", '{"modules": ["facesr.pipeline.steps.any"]}'
+    files = dict.fromkeys(["logs/summary.log", "logs/export.log", "logs/tables/old.log"], log)
+    files |= {"export/.inputs.json": '["train/x4/large/s1_2.png"]', "logs/tables/mine.log": "mine"}
+    files |= dict.fromkeys(["summary.csv", "export/train/x4/large/s1_2.png", "tables/old.md"], "")
+    files |= dict.fromkeys(["tables/old.tex", "tables/mine.md", "export/mine.png"], "mine")
+    for name, text in files.items():
+        (results / name).parent.mkdir(parents=True, exist_ok=True)
+        (results / name).write_text(text)
+    os.utime(results / "tables/old.tex", (0, time.time() + 60))  # Edited since.
+    run(tiny, TINY, "summarise")
+    left = {name for name in files if (results / name).exists()}
+    assert left == {"summary.csv", *(name for name in files if files[name] == "mine")}
+    assert "bicubic" in (results / "summary.csv").read_text()
+
+
+def test_a_folder_that_was_moved_into_place_does_not_pass_for_current(tiny):
+    run(tiny, TINY, "quality")
+    (tiny / "results/tiny").rename(tiny / "kept")
+    run(tiny, TINY, "quality", "scales=2")
+    shutil.rmtree(tiny / "results/tiny")
+    shutil.copytree(tiny / "kept", tiny / "results/tiny", copy_function=shutil.copy)
+    run(tiny, TINY, "quality", "scales=2")
+    assert "(2x)" in (tiny / "results/tiny/tables/quality.md").read_text()
 
 
 def test_a_target_or_a_failure_leaves_nothing_of_the_earlier_configuration(tiny):

@@ -66,7 +66,7 @@ def test_the_profile_for_slurm_keeps_the_default_ones_safeguards():
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
-        ('cached("score"', 'cached("agree"', "needs a rule of that name, with the output cached"),
+        ('cached("score"', 'cached("agree"', "needs a Snakemake rule, with the output cached"),
         ("faces=UPSCALERS, truth", "truth", "score lacks the input made_by(faces='upscale')"),
     ],
 )

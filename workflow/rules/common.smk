@@ -38,9 +38,9 @@ def output_of(job):
 
 @cache
 def cached_output(step):
-    its_rule = getattr(rules, step).rule if step in {each.name for each in workflow.rules} else None
-    if not (its_rule and str(its_rule.output[0]).startswith(cached(step, ""))):
-        refuse(f"the step {step} needs a rule of that name, with the output cached('{step}', ...)")
+    declared = {each.name: each.output for each in workflow.rules}
+    if not any(f"{{step,{step}}}" in str(file) for file in declared.get(step, [])):
+        refuse(f"the step {step} needs a Snakemake rule, with the output cached('{step}', ...)")
     return str(getattr(rules, step).output[0])
 
 
@@ -55,7 +55,7 @@ def made_by(**makers):
         planned = PLAN.jobs[wildcards.job].inputs
         for name, job in planned.items():
             if (maker := PLAN.jobs[job].step) not in makers.get(name, "").split(" or "):
-                refuse(f"the rule {wildcards.step} lacks the input made_by({name}='{maker}')")
+                refuse(f"{wildcards.step} lacks the input made_by({name}='{maker}')")
         return {name: output_of(job) for name, job in planned.items()}
 
     return inputs

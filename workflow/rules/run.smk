@@ -1,10 +1,12 @@
 # The plan, and what happens before and after a run. No rule reads `config`.
 
 from pathlib import Path
+from uuid import uuid4
 
 from facesr.cli.run import workflow_folder
 from facesr.errors import exit_on_input_error
 from facesr.pipeline.plan import CACHE, Plan
+from facesr.storage import write_text
 
 if workflow.is_main_process:
     from facesr.pipeline.lifecycle import Lifecycle
@@ -22,15 +24,11 @@ else:  # A cluster's node.
     PLAN = Plan.read()
 
 
-# Snakemake tells an outdated report by its records of `params`. Where those are lost, as when
-# results are copied elsewhere, it would take any report for current. So this file, an input of every
-# report, is then touched: all of them are older than it, and are made again.
-LAST_RESET = Path(".snakemake/facesr.reset")
-if workflow.is_main_process and not (
-    LAST_RESET.exists() and any(Path(".snakemake").glob("metadata/*"))
-):
-    LAST_RESET.parent.mkdir(exist_ok=True)
-    LAST_RESET.touch()
+# Snakemake tells an outdated report by its records of `params`. Where those cannot be trusted, this
+# input of every report is renewed: all of them are then older than it, and are made again.
+LAST_RESET = Path(".snakemake/facesr.reset", PLAN.name)
+if workflow.is_main_process and (LIFECYCLE.distrusts_records() or not LAST_RESET.exists()):
+    write_text(LAST_RESET, uuid4().hex)  # Snakemake overlooks a touch that changes no content.
 
 
 def outputs_by_job(snakemake_jobs):

@@ -55,6 +55,9 @@ def snakemake_arguments(arguments: list[str]) -> list[str]:
         elif argument not in ("--config", "-C"):
             passed.append(argument)
     passed = _with_profile([*passed, *arguments[end + 1 :]])
+    if {"-s", "--snakefile"} & {argument.partition("=")[0] for argument in passed}:
+        # Unlike facesr's rules, the user's must run again when their code is edited.
+        passed = ["--rerun-triggers", "mtime", "input", "params", "code", *passed]
     # As one value, since Snakemake refuses dots in a key, and fails on a value such as #2.
     config = ["--config", f"typed={json.dumps(overrides)}"] if overrides else []
     return [f"--snakefile={workflow_folder() / 'Snakefile'}", *passed, *config]

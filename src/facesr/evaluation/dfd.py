@@ -9,6 +9,7 @@ as square roots, in whitened principal components.
 import warnings
 from collections.abc import Iterator
 from itertools import pairwise, product
+from typing import ClassVar
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -17,6 +18,7 @@ from pydantic import Field
 from facesr.arrays import Array, Arrays, chunkwise, in_chunks
 from facesr.errors import InputError
 from facesr.evaluation.cosine import cosine_distances, fit_whitening, whiten
+from facesr.evaluation.metric import AUC, RANK1
 from facesr.evaluation.recogniser import Examples, Recogniser
 from facesr.imaging.colour import grey_levels
 
@@ -31,8 +33,14 @@ class DFD(Recogniser):
     """Lei, Pietikäinen and Li (2014), coupled to match enlarged probes with a sharp gallery."""
 
     title = "DFD"
+    colour = False
     learns = True
     cross_resolution = True
+    # Its k-means can turn one pixel's rounding into another codebook.
+    measures: ClassVar = {
+        "rank1": RANK1._replace(tolerance=0.03),
+        "auc": AUC._replace(tolerance=0.015),
+    }
 
     patch: int = Field(3, ge=3, le=7, description="side of the patches that are compared")
     radius: int = Field(3, ge=1, le=16, description="pixels from a patch to its eight neighbours")

@@ -17,6 +17,7 @@ class Gabor(Recogniser):
     """Gabor magnitudes, PCA and the Mahalanobis cosine, as in Štruc's PhD toolbox."""
 
     title = "Gabor"
+    colour = False
     learns = True
 
     components: int = Field(400, ge=1, description="principal components, if the examples allow")

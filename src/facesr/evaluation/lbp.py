@@ -15,6 +15,7 @@ class LBP(Recogniser):
     """Ahonen, Hadid and Pietikäinen (2006): chi-square between grids of LBP histograms."""
 
     title = "LBP"
+    colour = False
 
     radius: int = Field(2, ge=1, le=8, description="of the ring of eight neighbours")
     grid: int = Field(7, ge=1, le=32, description="cells along each side")

@@ -10,6 +10,7 @@ class PixelCosine(Recogniser):
     """The normalised cosine distance between faces' pixels (SSR2, section 4.7)."""
 
     title = "Normalised cosine"
+    colour = False
 
     def describe(self, arrays: Arrays, faces: Array, probes: bool) -> Array:
         return as_rows(chunkwise(lambda some: grey_levels(some).astype(np.uint8), faces))

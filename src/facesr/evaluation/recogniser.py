@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from facesr.arrays import Array, Arrays
+from facesr.evaluation.metric import AUC, RANK1, MetricInfo
 from facesr.settings import Settings
 
 
@@ -45,6 +46,9 @@ class Recogniser(Settings):
     cross_resolution: ClassVar[bool] = False
     # Whether faces that are not on the 67x67 template go to `describe_at`, with their landmarks.
     needs_landmarks: ClassVar[bool] = False
+    # Whether it uses the faces' colour, which tables state, and how they show its two scores.
+    colour: ClassVar[bool] = True
+    measures: ClassVar[dict[str, MetricInfo]] = {"rank1": RANK1, "auc": AUC}
 
     def check(self) -> None:
         """Refuse, before any job starts, if something that it needs is not there."""

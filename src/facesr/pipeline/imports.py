@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import time_ns
+from typing import Any
 
 from facesr.provenance.code import is_library, module_digest
 from facesr.provenance.digests import digest
-from facesr.provenance.versions import library_versions
+from facesr.provenance.versions import holds_libraries, library_versions
 from facesr.storage import write_text
 
 LIST = "imports.json"
@@ -33,8 +34,17 @@ def imports_stamp(slot: Path) -> str:
 def listing_imports(slot: Path, stamp: str) -> Iterator[None]:
     """List what the block imports, for the job whose version has this stamp."""
     before, started = set(sys.modules), time_ns()
+    executed = set[str]()  # Source that is run by its path never enters `sys.modules`.
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "exec":
+            executed.add(getattr(arguments[0], "co_filename", ""))
+
+    sys.addaudithook(note)
     yield
-    files, libraries = set[str](), set[str]()
+    installed = [f for f in map(Path, sys.path) if holds_libraries(f)] + [Path(os.__file__).parent]
+    loose = (f for f in map(Path, [*executed]) if not any(map(f.is_relative_to, installed)))
+    files, libraries = {os.path.relpath(file) for file in loose if file.is_file()}, set[str]()
     for name in sys.modules.keys() - before:
         if (package := name.partition(".")[0]) != "facesr" and is_library(package):
             libraries.add(package)

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from facesr.pipeline.cache import Cache
 from facesr.pipeline.configuration.overrides import as_typed
-from facesr.pipeline.plan import CACHE, NEEDS, SAVED_PLAN
+from facesr.pipeline.plan import CACHE, NEEDS, SAVED_PLAN, Plan
 from facesr.pipeline.planning.planner import Planner
 from facesr.pipeline.results import ResultsFolder
+from facesr.pipeline.upgrade import files_of_first_version
 from facesr.storage import write_text
 
 OutputsByJob = dict[str, list[Path]]
@@ -22,6 +24,22 @@ class Lifecycle:
         """`home` holds facesr's config/. `arguments` are the pairs after --config, as typed."""
         self._planner = Planner(home, as_typed(config, arguments))
         self.plan, self._cache = self._planner.plan(), Cache(Path(CACHE))
+        self._results = ResultsFolder(Path(self.plan.results))
+
+    def distrusts_records(self) -> bool:
+        """Whether the folder has another configuration's reports, of which Snakemake is unaware.
+
+        It is so if Snakemake's records were lost, or the folder was copied or moved into place.
+        """
+        if not self._results.has_records:
+            return Path(self.plan.results).exists()
+        if not (others := self._results.jobs() - set(self.plan.reports.values())):
+            return False
+        with suppress(OSError, KeyError, TypeError, ValueError):
+            last = Plan.read()
+            made_here = last.name == self.plan.name and others <= set(last.reports.values())
+            return not (made_here and any(Path(".snakemake/metadata").iterdir()))
+        return True
 
     def start(self, coming: OutputsByJob) -> None:
         """Take the cache, and clear the way for the jobs that are `coming`, with their outputs."""
@@ -29,7 +47,9 @@ class Lifecycle:
         self._cache.enter(cached)
         if reports := {job: files for job, files in coming.items() if files and job not in cached}:
             jobs = set(self.plan.reports.values())
-            ResultsFolder(results).prepare(jobs, reports, self._planner.inputs)
+            if not self._results.has_records:
+                self._results.record("first_version", "", files_of_first_version(results))
+            self._results.prepare(jobs, reports, self._planner.inputs)
             write_text(results / NEEDS, json.dumps(list(cached)))
         write_text(SAVED_PLAN, self.plan.as_json())
 

@@ -4,6 +4,7 @@ facesr records each file that it writes there, with its digest and its job. It d
 only those files, and only while they are as it wrote them.
 """
 
+import filecmp
 import json
 import shutil
 from collections.abc import Collection, Iterable, Iterator
@@ -22,9 +23,25 @@ REMEDY = "move it elsewhere, or give the run another folder with name=..."
 class ResultsFolder:
     """Each report has a record of its own, so that jobs on several machines share no file."""
 
-    def __init__(self, folder: Path, is_copy: bool = False) -> None:
-        """`is_copy` is for a folder of results/reference, which has no logs."""
-        self._folder, self._records, self._is_copy = folder, folder / ".written", is_copy
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._records = folder, folder / ".written"
+
+    @property
+    def has_records(self) -> bool:
+        return self._records.exists()
+
+    def jobs(self) -> set[str]:
+        """Return the jobs whose files are here."""
+        return {job for record in self._records.glob("*.json") if (job := _read(record)["job"])}
+
+    def record(
+        self, report: str, job: str, files: Iterable[Path], root: Path | None = None
+    ) -> None:
+        """Note these files as a report's. They lie in the folder, or for now in `root`."""
+        digests = {f.relative_to(root or self._folder).as_posix(): file_digest(f) for f in files}
+        write_text(
+            self._records / f"{report}.json", json.dumps({"job": job, "files": digests}, indent=0)
+        )
 
     def prepare(
         self, jobs: Collection[str], coming: dict[str, list[Path]], given: set[Path]
@@ -46,11 +63,12 @@ class ResultsFolder:
         for file in filter(is_given, declared + again):
             raise InputError(f"{file} is an input of this run, which would replace it; {REMEDY}")
         for file in set(declared).difference(*ours.values()):
-            if not self._from_before_records(file):
-                raise self._not_ours(file)
+            raise self._not_ours(file)
         for record in (record for record in records if records[record]["job"] not in jobs):
             self._delete(file for file in ours[record] if not is_given(file))
-            if not any(map(is_given, ours[record])):
+            if kept := list(filter(is_given, ours[record])):
+                self.record(record.stem, "", kept)  # To be deleted once they are no run's input.
+            else:
                 record.unlink()
         for litter in self._folder.glob(f"{PARTIAL}*"):  # Left by jobs that were killed.
             shutil.rmtree(litter, ignore_errors=True)
@@ -62,30 +80,25 @@ class ResultsFolder:
         self._folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory("", PARTIAL, self._folder, ignore_cleanup_errors=True) as scratch:
             yield (draft := Path(scratch))
-            drafts = {f.relative_to(draft): f for f in sorted(draft.rglob("*")) if f.is_file()}
-            digests = {name.as_posix(): file_digest(file) for name, file in drafts.items()}
+            drafts = [file for file in sorted(draft.rglob("*")) if file.is_file()]
+            targets = {file: self._folder / file.relative_to(draft) for file in drafts}
             earlier = set(self._unchanged(_read(record))) if record.exists() else set()
-            for name, digest in digests.items():
-                file = self._folder / name
-                in_the_way = file.exists() and file not in earlier and file_digest(file) != digest
-                if in_the_way and not self._from_before_records(file):
-                    raise self._not_ours(file)
+            for file, target in targets.items():
+                if (
+                    target.exists()
+                    and target not in earlier
+                    and not filecmp.cmp(file, target, False)
+                ):
+                    raise self._not_ours(target)
             self._delete(earlier)
-            write_text(record, json.dumps({"job": job, "files": digests}, indent=0))
-            for path, file in drafts.items():
-                (self._folder / path).parent.mkdir(parents=True, exist_ok=True)
-                file.replace(self._folder / path)
+            self.record(report, job, drafts, draft)
+            for file, target in targets.items():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                file.replace(target)
 
     def _unchanged(self, record: dict[str, Any]) -> list[Path]:
         files = {self._folder / name: digest for name, digest in record["files"].items()}
         return [f for f, digest in files.items() if f.is_file() and file_digest(f) == digest]
-
-    def _from_before_records(self, file: Path) -> bool:
-        """Version 0.1 kept no records, but wrote a log in this folder after each of its files."""
-        if self._is_copy:
-            return not self._records.exists()
-        logs = (log.stat().st_mtime for log in self._folder.glob("logs/**/*.log"))
-        return file.stat().st_mtime <= max(logs, default=0)
 
     def _delete(self, files: Iterable[Path]) -> None:
         for file in files:

@@ -81,7 +81,7 @@ def selects(selector: Selector, method: str, settings: dict[str, Any]) -> bool:
 
 
 def _variants(selector: Selector, labels: list[dict[str, Any]]) -> list[Selector]:
-    """Return, for each run that the selector fits, the settings in which it differs from the rest."""
+    """Return, for each run that the selector fits, the settings that tell it from the rest."""
     runs = [(label, label["values"] | label["chosen"]) for label in labels]
     runs = [(label, its) for label, its in runs if selects(selector, label["method"], its)]
     named = dict.fromkeys(key for label, _ in runs for key in label["chosen"] | label["condition"])

@@ -25,8 +25,10 @@ def _counts(runs: list[Run], recognises: bool) -> str:
     training = f"{fewest:,} to " * (fewest < most) + _count(most, "training face")
     training += " and their mirror images" * faces["mirrored"]
     training += f" in each of {faces['folds']} folds" * (faces["folds"] > 1)
+    extra, known = (max(run.faces_used.get(key, 0) for run in runs) for key in ("extra", "gallery"))
+    training += f", and {extra:,} more with extra_train" * bool(extra)
     probes = f"{_count(faces['probes'], 'probe')} of {_count(faces['people'], 'person', 'people')}"
-    gallery = f"; a gallery of {faces['gallery']:,}" * recognises
+    gallery = f"; a gallery of {known:,}" * recognises
     return f"{training}; {probes}{gallery}." + f" {NO_INTERVAL}" * (faces["people"] < FEWEST_PEOPLE)
 
 

@@ -27,10 +27,7 @@ SECONDS = MetricInfo("Seconds", 2, higher_is_better=False)
 
 
 def quality(runs: list[Run], item: Item, published: Published) -> list[Block]:
-    placed = [
-        PlacedCell((run.row,), run.column, *mean) for run in runs for mean in _means(run, item)
-    ]
-    measured = layout(_measured(runs), INTERVALS, ["Method"], with_best(placed))
+    measured = layout(_measured(runs), INTERVALS, ["Method"], with_best(_by_method(runs, item)))
     shown = {name: ((), run.legend[name]) for run in runs for name in _shown(run, item)}
     return [measured, *_published(published, runs, shown, ["Method"])]
 
@@ -104,11 +101,8 @@ def groups(runs: list[Run], item: Item, published: Published) -> list[Block]:
 
 
 def uncertainty(runs: list[Run], item: Item, published: Published) -> list[Block]:
-    placed = [
-        PlacedCell((run.row,), run.column, *mean) for run in runs for mean in _means(run, item)
-    ]
     note = f"{INTERVALS} The constant half-width is the one with the same coverage of the probes."
-    return [layout(_measured(runs), note, ["Method"], placed)]
+    return [layout(_measured(runs), note, ["Method"], _by_method(runs, item))]
 
 
 def timing(runs: list[Run], item: Item, published: Published) -> list[Block]:
@@ -145,6 +139,10 @@ def _measured(runs: list[Run]) -> str:
 
 def _shown(run: Run, item: Item) -> list[str]:
     return [name for name in item.metrics if name in run.metrics]
+
+
+def _by_method(runs: list[Run], item: Item) -> list[PlacedCell]:
+    return [PlacedCell((run.row,), run.column, *mean) for run in runs for mean in _means(run, item)]
 
 
 def _means(

@@ -125,6 +125,9 @@ def _assign(tree: Values, key: Key, value: Any) -> None:
 def _refuse_idle_overrides(experiment: Experiment, keys: list[Key]) -> None:
     """Refuse settings for a method or recogniser that nothing runs: they would change nothing."""
     designs = [experiment.design(), *map(experiment.design, experiment.items.values())]
+    for name in (key[-1] for key in keys if key[:-1] == ("degradation",)):
+        if all(name in change for design in designs for change in design.conditions):
+            raise InputError(f"degradation.{name}: every condition has its own value")
     for kind in ("method", "recogniser"):
         used = dict.fromkeys(name for design in designs for name in getattr(design, f"{kind}s"))
         for key in keys:

@@ -98,6 +98,8 @@ class DatasetPlanner:
                 content or checksum(p.path) for p, content in zip(pictures, found, strict=True)
             ]
         refuse_another_edition(pictures, contents)
+        if self.dataset.registered_already:  # Deep recognisers go back to the files.
+            contents += [str(picture.path) for picture in pictures]
         return digest(
             [[p.name, p.subject, p.fold, p.group, _points(p)] for p in pictures], contents
         )

@@ -70,8 +70,7 @@ class ItemPlanner:
 
     def _needs(self, item: Item, metrics: list[str]) -> list[str]:
         added = self._experiment.added_metrics * ("quality" in item.maker.needs)
-        results = self._designs.metrics.results_with([*metrics, *added])
-        return [*item.maker.needs, *("recognition" if r in RECOGNISERS else r for r in results)]
+        return [*item.maker.needs, *self._designs.metrics.needs_for([*metrics, *added])]
 
     def _check(self, item: Item, design: Design, runs: list[PlannedRun]) -> None:
         made = {name for run in runs[: 1 if item.kind == "roc" else None] for name in run.files}
@@ -124,8 +123,10 @@ class ItemPlanner:
         how = claim.as_published
         assert how
         sides = [how.rival or claim.sides[1], *([] if how.only_rival else claim.sides[:1])]
-        results = self._designs.metrics.results_with(
-            [*claim.metrics, sides[0].get("metric", claim.metric)]
+        metrics = [*claim.metrics, sides[0].get("metric", claim.metric)]
+        results, needs = (
+            self._designs.metrics.results_with(metrics),
+            self._designs.metrics.needs_for(metrics),
         )
         design = design.changed(how.design)
         design = design.but(recognisers=[name for name in design.recognisers if name in results])
@@ -134,7 +135,6 @@ class ItemPlanner:
             if all(METHODS[name].missing_extra() for name in named):
                 return []
             design = design.but(methods=named)
-        needs = ["recognition" if result in RECOGNISERS else result for result in results]
         runs = [
             run
             for run in self._designs.runs(design, needs, {}) or []

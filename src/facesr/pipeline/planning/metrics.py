@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from facesr.errors import InputError, unknown
 from facesr.evaluation import METRICS, RECOGNISERS, STANDARD_METRICS
-from facesr.evaluation.metric import AUC, RANK1, MetricInfo
+from facesr.evaluation.metric import MetricInfo
 from facesr.evaluation.quality import POOLED_PSNR
 from facesr.pipeline.configuration.conditions import Values
 from facesr.pipeline.configuration.experiment import Design, Experiment
@@ -15,9 +15,6 @@ from facesr.pipeline.steps import analysis_names, module_of
 from facesr.reporting.items import Item
 
 STANDARD = "scores"  # The result that holds the standard metrics.
-# DFD's k-means can turn one pixel's rounding into another codebook.
-WIDER_TOLERANCES = {"dfd_rank1": 0.03, "dfd_auc": 0.015}
-SEE_COLOUR = {"dlib", "onnx"}  # As do users' recognisers. The others see luma.
 
 
 class KnownMetric(NamedTuple):
@@ -41,16 +38,12 @@ class KnownMetrics(dict[str, KnownMetric]):
             info = metric.info()._replace(title=metric.info().title + f" ({given})" * bool(given))
             self[name] = KnownMetric(STANDARD if name in STANDARD_METRICS else name, info)
         self["pooled_psnr"] = KnownMetric(STANDARD, POOLED_PSNR)
-        for name in RECOGNISERS:
+        for name, recogniser in RECOGNISERS.items():
             short = name.upper() if len(name) < 4 else name.title()
-            short = RECOGNISERS[name].title if name in RECOGNISERS.added else short
-            colour = name in RECOGNISERS.added or name in SEE_COLOUR
-            for measure, info in {f"{name}_rank1": RANK1, f"{name}_auc": AUC}.items():
-                tolerance = WIDER_TOLERANCES.get(measure, info.tolerance)
-                info = info._replace(
-                    title=f"{short} {info.title}", tolerance=tolerance, colour=colour
-                )
-                self[measure] = KnownMetric(name, info)
+            short = recogniser.title if name in RECOGNISERS.added else short
+            for measure, info in recogniser.measures.items():
+                info = info._replace(title=f"{short} {info.title}", colour=recogniser.colour)
+                self[f"{name}_{measure}"] = KnownMetric(name, info)
         for step in analysis_names():
             scores = getattr(analysis(step), "SCORES", {})
             for name in {step, *scores} & {*self, *RECOGNISERS}:
@@ -66,6 +59,10 @@ class KnownMetrics(dict[str, KnownMetric]):
         for name in (name for name in names if name not in self):
             raise unknown("metric", name, self)
         return list(dict.fromkeys(self[name].result for name in names))
+
+    def needs_for(self, names: Iterable[str]) -> list[str]:
+        """Return what runs must be planned with, to have these metrics."""
+        return ["recognition" if each in RECOGNISERS else each for each in self.results_with(names)]
 
     def legend(self, results: Iterable[str]) -> dict[str, MetricInfo]:
         """Return how to show each metric that these results hold."""

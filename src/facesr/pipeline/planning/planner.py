@@ -139,7 +139,7 @@ class Planner:
 
 def _for_lookup(run: PlannedRun) -> Values:
     label = run.label
-    settings = {key: label[key] for key in ("method", "scale")} | label["values"] | label["chosen"]
+    settings = label["values"] | label["chosen"] | {key: label[key] for key in ("method", "scale")}
     # Variants share `models`, so it is `fitted_model` that has a run's settings.
     results = {k: job.name for k, job in (run.stages | run.files).items() if k != "models"}
     return {"settings": settings, "results": results}

@@ -73,6 +73,9 @@ class RunPlanner:
             chosen = _for_labels(variant.chosen, condition)
             label = self._label(variant.name, variant.title, chosen, condition)
             label["note"] = note
+            if variant.extra.get("extra_train"):
+                extra = len(self.roles.training.pictures("extra_train"))
+                label["faces_used"] = label["faces_used"] | {"extra": extra}
             label["values"] |= _for_labels(variant.method.plain() | variant.extra, condition)
             yield self._run(label, needs, faces, condition, variant)
 

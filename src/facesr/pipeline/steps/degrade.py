@@ -13,9 +13,10 @@ from facesr.imaging.occlusion import Occlusion, occlusion_mask
 def run(
     faces: Path, low: Path, degradation: dict[str, Any], occlusion: Occlusion, large_side: int
 ) -> None:
-    """Write the small faces, with the shape that they are to be upscaled to.
+    """Occlude and shrink the (n, H, W) `faces`, and write them as (n, h, w) ones to `low`.
 
-    Only faces that are small already come with a `large_side`.
+    The set keeps the shape that they are to be upscaled to. Faces that are small already are left
+    as they are, and that shape is then a square of `large_side`.
     """
     given, shrink = FaceSet.load(faces), Degradation(**degradation)
     if large_side:

@@ -21,7 +21,11 @@ def run(
     conventions: str = "",
     examples: Path | None = None,
 ) -> None:
-    """Fit the recogniser, if it learns, and describe the gallery."""
+    """Describe the (n, H, W) faces of the `gallery`, and save their (n, features) as `enrolled`.
+
+    A recogniser that learns is first fitted on `examples`, and its arrays are saved too. One that
+    matches across resolutions also sees those faces under the `degradation`, and interpolated.
+    """
     matcher, known = RECOGNISERS.create(recogniser, **settings), FaceSet.load(gallery)
     arrays: Arrays = {}
     if examples:

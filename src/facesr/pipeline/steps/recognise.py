@@ -12,7 +12,10 @@ from facesr.storage import write_columns
 def run(
     enrolled: Path, faces: Path, scores: Path, recogniser: str, settings: dict[str, Any]
 ) -> None:
-    """Score the probes whose subject is in the gallery: in a closed set, all of them."""
+    """Match the (n, H, W) `faces` with the `enrolled` gallery, and write each one's rank and AUC.
+
+    Only probes whose subject is in the gallery are scored: in a closed set, all of them.
+    """
     probes = FaceSet.load(faces)
     distances, gallery = look_up(probes, enrolled, recogniser, settings)
     known = np.isin(probes.subjects, gallery)
