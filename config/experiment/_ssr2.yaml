@@ -20,7 +20,9 @@ methods:
   - ssr2
   - kernel_cascade  # Ours.
 method:
-  lmcss: {k: 150}
+  ne: {safeguards: false}
+  eigen_patches: {safeguards: false}
+  lmcss: {k: 150, safeguards: false}
   ssr2: {prior: [l1, l2, spectral], safeguards: false}  # The paper is about the plain method.
   # Only the claims run these: the rivals as section 4.4 and its footnotes describe them.
   scsr_staged:

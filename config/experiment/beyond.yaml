@@ -16,7 +16,10 @@ _shape_free:
   degradation: {kernel: pyramid}
   recognisers: []
   methods: [ssr2, eigen_patches, kernel_cascade, position_net]
-  method: {position_net: {steps: 1500}}  # So few people need no more.
+  method:
+    ssr2: {safeguards: false}  # As in the tables of its paper.
+    eigen_patches: {safeguards: false}
+    position_net: {steps: 1500}  # So few people need no more.
 
 report:
   quality: {kind: quality, title: Quality}

@@ -8,6 +8,14 @@ methods:
   - eigen_patches
   - line
   - lmcss
+method:  # The released code has no safeguards, so they are left out of both tables.
+  eigentransformation: &plain {safeguards: false}
+  ne: *plain
+  position_patch: *plain
+  sparse_position_patch: *plain
+  eigen_patches: *plain
+  line: *plain
+  lmcss: *plain
 recognisers: []
 
 report:

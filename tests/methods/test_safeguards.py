@@ -10,6 +10,7 @@ from PIL import Image
 
 import facesr
 from facesr import METHODS, Degradation, InputError, Pairs
+from facesr.datasets.orl import ORL
 from facesr.methods.framework.task import Task
 from facesr.methods.safeguards.consistency import Consistency
 from facesr.methods.safeguards.top_up import topped_up
@@ -83,6 +84,17 @@ def test_the_kernel_cascade_beats_bicubic_with_few_faces(given, train, unseen):
 def test_a_count_that_is_cut_to_the_faces_takes_in_their_copies(k, train, unseen):
     (variant,) = variants("lmcss", {"k": k}, lambda _: 24, exact=())
     assert gain(facesr.fit("lmcss", train[:24], SHRINK, **variant.method.plain()), unseen) > 0.5
+
+
+@pytest.mark.parametrize("name", ["lmcss", "ne"])
+def test_a_few_hundred_faces_that_are_not_registered_beat_bicubic(name, tmp_path):
+    def crops(role):
+        pictures = [picture for picture in ORL().pictures(tmp_path, role) if picture.fold == 0]
+        return np.array([ORL().read(picture)[24:88, 14:78] for picture in pictures])
+
+    for scale in (4, 8):
+        model = facesr.fit(name, crops("train")[:255], Degradation(scale))
+        assert gain(model, crops("validation_probe")[::5]) > 0
 
 
 def test_a_large_patch_gets_more_copies(train, unseen):

@@ -7,8 +7,8 @@ from pydantic import Field
 from facesr.imaging.degradation import MOST_NOISE, Scale
 from facesr.settings import Settings
 
-# The best on LFW's validation photographs; see benchmarks/gains.py.
-DEFAULT_METHOD, DEFAULT_SETTINGS = "eigen_patches", {"overlap": 3}
+# The best on LFW's validation photographs; see benchmarks/gains.py. The faces are topped up here.
+DEFAULT_METHOD, DEFAULT_SETTINGS = "eigen_patches", {"overlap": 3, "safeguards": False}
 
 
 class Options(Settings):

@@ -20,8 +20,6 @@ from facesr.solvers.pca import Moments
 PAIRS = 2**20  # Of a probe and an atom, at one time.
 # A regression collapses with about one atom for each pixel of a small patch, and is sound with ten.
 ATOMS_PER_PIXEL, FEWEST_ATOMS = 10, 250
-# Below this scale interpolation errs so little that a method's own bias can outweigh its gain.
-PAPERS_LEAST_SCALE = 2
 
 
 class PatchMethod(SafeguardedMethod):
@@ -92,8 +90,7 @@ class PatchMethod(SafeguardedMethod):
         return copies_of_each(faces, wanted) if self.is_safeguarded(task) and faces < wanted else 1
 
     def _needs_consistency(self, faces: int, task: Task) -> bool:
-        slight = task.degradation.scale < PAPERS_LEAST_SCALE and faces < PAPERS_FACES
-        return self.is_safeguarded(task) and (slight or self._copies(faces, task) > 1)
+        return self.is_safeguarded(task) and faces < PAPERS_FACES
 
 
 @dataclass(frozen=True)
