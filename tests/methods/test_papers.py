@@ -49,7 +49,7 @@ def regress(high, low, x):
 
 
 def assert_gives(name, eye, expected, **settings):
-    large = facesr.fit(name, eye[0], SHRINK, **settings).upscale(eye[2])
+    large = facesr.fit(name, eye[0], SHRINK, safeguards=False, **settings).upscale(eye[2])
     assert_allclose(large.ravel(), expected.ravel().clip(0, 255), atol=1e-3)
 
 
@@ -88,7 +88,7 @@ def test_neighbour_preservation(eye):
     def nearest(signal, atoms):
         return set(np.argsort(np.linalg.norm(atoms - signal, axis=1))[:40])
 
-    model = facesr.fit("ne_hrm", eye[0], SHRINK, k=40)
+    model = facesr.fit("ne_hrm", eye[0], SHRINK, k=40, safeguards=False)
     measured = measure_neighbourhoods(
         NeighbourEmbeddingHRM(k=40), model.arrays, Pairs(eye[3], eye[2]), model.task
     )
@@ -135,9 +135,9 @@ def test_tlcr_with_reproducing_learning(train, probes, monkeypatch):
         return smooth + total / layers
 
     once = tlcr(faces)
-    assert_gives("tlcr", (faces, None, low), once, k=60, safeguards=False)
+    assert_gives("tlcr", (faces, None, low), once, k=60)
     thrice = tlcr([*faces, tlcr([*faces, once])])
-    assert_gives("tlcr_rl", (faces, None, low), thrice, k=60, rounds=2, safeguards=False)
+    assert_gives("tlcr_rl", (faces, None, low), thrice, k=60, rounds=2)
 
 
 def test_a_later_layer_of_line_learns_from_what_the_others_make_of_each_face(train, monkeypatch):
