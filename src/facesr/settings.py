@@ -72,7 +72,7 @@ def _from_text(text: Any, annotation: Any) -> Any:
 
 
 def _describe(problem: Mapping[str, Any]) -> str:
-    key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    key = ".".join(part for part in problem["loc"] if isinstance(part, str) and part != "[key]")
     if problem["type"] == "value_error":
         return f"{key}: {problem['ctx']['error']}".removeprefix(": ")
     if problem["type"] == "missing":

@@ -146,7 +146,8 @@ def test_a_damaged_newer_or_pickled_model_is_refused(fitted, tmp_path):
             save_archive(path, damaged, arrays)
             with pytest.raises(InputError, match=rf"model\.npz: damaged: {key}"):
                 facesr.load(path)
-    for damaged in (dict([*arrays.items()][1:]), {name: a[:1] for name, a in arrays.items()}):
+    shortened = {name: array[:1] if array.ndim else array for name, array in arrays.items()}
+    for damaged in (dict([*arrays.items()][1:]), shortened):
         save_archive(path, header, damaged)
         with pytest.raises(InputError, match="not those that were saved"):
             facesr.load(path)

@@ -111,7 +111,7 @@ def test_lists_multiply_within_their_own_method():
         ({"dataset__fold": 3}, "dataset orl: unknown setting 'fold'"),
         ({"recognisers": "lpb"}, "unknown recogniser 'lpb'"),
         ({"recognisers": "gabor"}, "no pictures in the role extra_train"),
-        ({"name": "../up"}, "name=../up"),
+        ({"name": "../up"}, "name: '../up' should be made of letters"),
         ({"name": "reference"}, "another use"),
         ({"report__quality__kind": "pie"}, "unknown kind 'pie'"),
         ({"report__quality__metrics": "pnsr"}, "unknown metric 'pnsr'"),

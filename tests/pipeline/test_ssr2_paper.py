@@ -15,7 +15,10 @@ SMALL = """\
 defaults: [ssr2_paper]
 scales: [16]
 methods: [bspline, ssr2]
-method: {ssr2: {prior: [l1, l2]}, selfex_staged: {levels: 1, rounds: 1}}
+method:
+  ssr2: {prior: [l1, l2]}
+  selfex: {levels: 1, rounds: 1}
+  selfex_staged: {levels: 1, rounds: 1}
 _with_safeguarded: {ssr2: {each: [{}, {prior: l2}]}}
 _in_stages: {methods: [selfex_staged]}
 _sets: {sizes: [20, all]}
@@ -24,6 +27,7 @@ _noise: {scales: [16], degradation: {noise: [0, 8.06]}}
 _occluded: {degradation: {occlusion: [none, mouth]}}
 _misplaced: {degradation: {landmark_error: [0, 4]}}
 report:
+  table_1: {design: {methods: [bspline, ssr2, selfex]}}
   real_case: {design: {methods: [bspline, ssr2], method: {ssr2: {prior: l1}}}}
   unpenalised: {design: {method: {ssr2: {prior: l2}}}}
   figure_9: {design: {scales: [16]}}
@@ -59,7 +63,7 @@ def test_every_table_and_figure_is_made(tmp_path):
     plain = table["ssr2", "safeguards=False prior=l1"]
     selfex, l2 = claims.loc["SSR2 beats SelfEx"], claims.loc["L1 beats L2"]
     assert selfex["Difference"] == pytest.approx(plain - table["selfex_staged"].item(), abs=0.01)
-    assert selfex["Fairer verdict"] == "not run"
+    assert selfex["Fairer difference"] == pytest.approx(plain - table["selfex"].item(), abs=0.01)
     tuned = table["ssr2", "safeguards=False prior=l2"]
     assert l2["Fairer difference"] == pytest.approx(plain - tuned, abs=0.01)
     assert l2["Difference"] > l2["Fairer difference"]

@@ -1,12 +1,19 @@
 """The validated configuration. config/config.yaml explains each key."""
 
+import re
 from collections.abc import Callable, Collection
 from itertools import islice
 from pathlib import Path
 from pkgutil import iter_modules
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    field_validator,
+    model_validator,
+)
 
 from facesr.datasets.views import Frame
 from facesr.errors import InputError
@@ -25,9 +32,24 @@ from facesr.reporting.items import ORIGINAL, Item
 from facesr.settings import OneOrMore, Settings, Several
 
 Named = Annotated[Values, BeforeValidator(lambda v: {"name": v} if isinstance(v, str) else v)]
+
+
+def _spelt(pattern: str, in_words: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if not re.fullmatch(pattern, name):
+            raise InputError(f"{name!r} should be made of {in_words}")
+        return name
+
+    return AfterValidator(check)
+
+
 # These become parts of paths and names of Snakemake rules.
-FolderName = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
-ItemName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+FolderName = Annotated[
+    str, _spelt(r"\w[\w.-]*", "letters, digits and _, or . and - after the first")
+]
+ItemName = Annotated[
+    str, _spelt(r"[a-z][a-z0-9_]*", "small letters, or digits and _ after the first")
+]
 
 
 class Split(NamedTuple):
