@@ -79,7 +79,7 @@ def all_reports(bench: Bench, probes: int) -> Experiment:
     photographs = bench.folder / "inputs/photographs/faces.csv"
     if not photographs.exists():
         trees = imitations("custom_trees")
-        trees.own(photographs, trees.build(photographs.parent))
+        trees.custom(photographs, trees.build(photographs.parent))
     shape_free = {
         "dataset": {"name": "folder", "path": str(photographs), "min_eye_distance": 10},
         "frame": "shape_free",

@@ -16,6 +16,7 @@ from benchmarks.cases import QUICK, Bench, Case, Cells, Row
 from benchmarks.clock import command, duration, timed
 from benchmarks.experiments import all_reports, count_jobs, rerun
 from benchmarks.tables import target
+from facesr.pipeline.results import ResultsFolder
 from facesr.storage import data_folder
 
 PHOTOGRAPH = Path(__file__).parents[1] / "tests/data/inputs/clean.png"
@@ -87,7 +88,9 @@ def largest_rerun(bench: Bench) -> Row:
         for path in map(folder.joinpath, outputs.split(", ")):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
-    command(folder, *words, "--touch", "--forceall")
+    # A folder without records is made again, and the hooks would take its files for the user's.
+    ResultsFolder(folder / "results" / name).record("stand_ins", "", [])
+    command(folder, *words, "--touch", "--forceall", "--no-hooks")
     yield _rerun_target(folder, words, count_jobs(planned))
 
 
