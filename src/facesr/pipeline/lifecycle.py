@@ -8,7 +8,7 @@ from typing import Any
 
 from facesr.pipeline.cache import Cache
 from facesr.pipeline.configuration.overrides import as_typed
-from facesr.pipeline.plan import CACHE, NEEDS, SAVED_PLAN, Plan
+from facesr.pipeline.plan import CACHE, NEEDS, SAVED_PLAN
 from facesr.pipeline.planning.planner import Planner
 from facesr.pipeline.results import ResultsFolder
 from facesr.pipeline.upgrade import files_of_first_version
@@ -25,6 +25,8 @@ class Lifecycle:
         self._planner = Planner(home, as_typed(config, arguments))
         self.plan, self._cache = self._planner.plan(), Cache(Path(CACHE))
         self._results = ResultsFolder(Path(self.plan.results))
+        # The report jobs of the last run that wrote to that folder from here.
+        self._last_reports = Path(".snakemake/facesr.reports", self.plan.name)
 
     def distrusts_records(self) -> bool:
         """Whether the folder has another configuration's reports, of which Snakemake is unaware.
@@ -35,9 +37,8 @@ class Lifecycle:
             return Path(self.plan.results).exists()
         if not (others := self._results.jobs() - set(self.plan.reports.values())):
             return False
-        with suppress(OSError, KeyError, TypeError, ValueError):
-            last = Plan.read()
-            made_here = last.name == self.plan.name and others <= set(last.reports.values())
+        with suppress(OSError, TypeError, ValueError):
+            made_here = others <= set(json.loads(self._last_reports.read_bytes()))
             return not (made_here and any(Path(".snakemake/metadata").iterdir()))
         return True
 
@@ -50,6 +51,7 @@ class Lifecycle:
             if not self._results.has_records:
                 self._results.record("first_version", "", files_of_first_version(results))
             self._results.prepare(jobs, reports, self._planner.inputs)
+            write_text(self._last_reports, json.dumps(sorted(jobs)))
             write_text(results / NEEDS, json.dumps(list(cached)))
         write_text(SAVED_PLAN, self.plan.as_json())
 
